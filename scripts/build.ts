@@ -1,0 +1,3 @@
+import { buildServer } from './build/server.js';
+
+await buildServer();

@@ -1,0 +1,117 @@
+export const KINDS = [
+  'shell',
+  'file_read',
+  'file_write',
+  'network',
+  'git_push',
+  'package_install',
+  'hook',
+  'mcp_tool',
+  'model',
+] as const;
+export const EFFECTS = ['allow', 'ask', 'deny'] as const;
+export const SCOPES = ['org', 'team', 'project'] as const;
+export const DELEGATIONS = ['none', 'teams', 'teams_and_projects'] as const;
+export const APPROVAL_MODES = ['user', 'approvers'] as const;
+
+export type Kind = (typeof KINDS)[number];
+export type Effect = (typeof EFFECTS)[number];
+export type Scope = (typeof SCOPES)[number];
+export type Delegation = (typeof DELEGATIONS)[number];
+export type ApprovalMode = (typeof APPROVAL_MODES)[number];
+
+export const BUILT_IN_DEFAULTS: Readonly<Record<Kind, Effect>> = {
+  shell: 'ask',
+  file_read: 'allow',
+  file_write: 'ask',
+  network: 'ask',
+  git_push: 'ask',
+  package_install: 'ask',
+  hook: 'allow',
+  mcp_tool: 'ask',
+  model: 'allow',
+};
+
+export interface Rule {
+  readonly id: string;
+  readonly scope: Scope;
+  /** A team's id, a normalised project, or null for the organisation. */
+  readonly scope_id: string | null;
+  readonly kind: Kind;
+  /** Normalised, so that equal targets have equal text. */
+  readonly pattern: string;
+  readonly effect: Effect;
+  readonly locked: boolean;
+  /** Null unless the effect is ask. */
+  readonly approval: ApprovalMode | null;
+  /** `user:<uuid>` and `team:<uuid>` entries. */
+  readonly approvers: readonly string[];
+  readonly description: string;
+}
+
+/** The part of an organisation's settings that decisions depend on. */
+export interface PolicySettings {
+  readonly kinds: Readonly<Record<Kind, { readonly default: Effect; readonly delegation: Delegation }>>;
+  /** The kinds whose default the organisation chose itself. */
+  readonly configured_defaults: readonly Kind[];
+  readonly confirm_compound_commands: boolean;
+}
+
+/** Whom a policy is for. */
+export interface Subject {
+  readonly teams: readonly string[];
+  readonly project: string | null;
+}
+
+export interface EffectiveRule extends Rule {
+  /** An undelegated ask under a deny default: it raises an allow to ask, and never opens what the default denies. */
+  readonly raises_only?: true;
+}
+
+/** All that deciding needs, for one person in one project. Plain JSON. */
+export interface EffectivePolicy {
+  readonly defaults: Readonly<Record<Kind, Effect>>;
+  readonly configured_defaults: readonly Kind[];
+  readonly confirm_compound_commands: boolean;
+  /** Higher scope first, then older first. */
+  readonly rules: readonly EffectiveRule[];
+}
+
+export interface Action {
+  readonly kind: Kind;
+  readonly target: string;
+}
+
+/** Where an action happens. */
+export interface Place {
+  readonly home?: string;
+  readonly cwd?: string;
+  readonly project_root?: string;
+  readonly branch?: string;
+}
+
+export interface Decision {
+  readonly effect: Effect;
+  /** Null unless the effect is ask. */
+  readonly approval: ApprovalMode | null;
+  /** Null when no rule decided. */
+  readonly rule: Rule | null;
+  /** One sentence for a person. */
+  readonly reason: string;
+  /** Why, for a program: `rule`, `default`, `unparsable` and so on. */
+  readonly code: string;
+  /** Every rule with named approvers that the action trips. Each must be satisfied. */
+  readonly approverRules: readonly Rule[];
+  /** For an allow: every part was allowed by a rule, or by a default that the organisation chose. */
+  readonly explicit: boolean;
+}
+
+/** A pattern, project or rule that cannot be accepted. The message is for the person who wrote it. */
+export class PolicyInputError extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
