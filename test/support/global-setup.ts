@@ -1,0 +1,25 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { register } from 'tsx/cjs/api';
+
+/** Brings dist/ up to date and starts one Postgres for the whole run. */
+export default async function globalSetup() {
+  execFileSync(process.execPath, [join(__dirname, '../../scripts/prepare.mjs')], { stdio: 'inherit' });
+
+  // Jest's module mapper does not apply here, so tsx resolves the sources' `.js` imports.
+  const tsx = register({ namespace: 'global-setup' });
+  const { startLocalPostgres } = tsx.require('../../src/local/postgres.ts', __filename);
+  const { removeAtEnd } = tsx.require('../../src/local/tether.ts', __filename);
+  tsx.unregister();
+
+  const folder = mkdtempSync(join(tmpdir(), 'govern-test-postgres-'));
+  const removal = removeAtEnd(folder);
+  const postgres = await startLocalPostgres(folder, {
+    binaries: process.env.GOVERN_POSTGRES_BIN,
+    settings: { max_connections: '400', fsync: 'off', full_page_writes: 'off' },
+  });
+  process.env.TEST_POSTGRES_URL = postgres.url;
+  globalThis.stopTestPostgres = () => postgres.stop().then(removal.release);
+}
