@@ -64,8 +64,10 @@ export interface Subject {
 }
 
 export interface EffectiveRule extends Rule {
-  /** An undelegated ask under a deny default: it raises an allow to ask, and never opens what the default denies. */
+  /** An undelegated rule that may only tighten: it raises an allow to ask, and never opens what the default denies. */
   readonly raises_only?: true;
+  /** On a deny: the approver rules that it replaced. They still decide a target that cannot be known. */
+  readonly replaced_approver_rules?: readonly Rule[];
 }
 
 /** All that deciding needs, for one person in one project. Plain JSON. */
@@ -80,6 +82,10 @@ export interface EffectivePolicy {
 export interface Action {
   readonly kind: Kind;
   readonly target: string;
+  /** For a file kind: the target may be a folder whose whole content is read or written. */
+  readonly recursive?: boolean;
+  /** The target cannot be known; `target` only describes it. */
+  readonly unknown?: boolean;
 }
 
 /** Where an action happens. */
@@ -88,6 +94,19 @@ export interface Place {
   readonly cwd?: string;
   readonly project_root?: string;
   readonly branch?: string;
+}
+
+/** What the endpoint lets a decision see of the disk. Paths are absolute. A missing path is not an error. */
+export interface Files {
+  /** The path with symlinks followed and the disk's letter case, or null when it does not exist. */
+  realPath(path: string): string | null;
+  /** What a symlink points to, or null for anything else. */
+  readLink(path: string): string | null;
+  isFolder(path: string): boolean;
+  /** Up to `limit` names in a folder; none when it cannot be listed. */
+  list(folder: string, limit: number): readonly string[];
+  /** True where `.ENV` and `.env` are one file, as on macOS. */
+  readonly ignoresCase?: boolean;
 }
 
 export interface Decision {
@@ -104,6 +123,32 @@ export interface Decision {
   readonly approverRules: readonly Rule[];
   /** For an allow: every part was allowed by a rule, or by a default that the organisation chose. */
   readonly explicit: boolean;
+}
+
+/** One simple command of a line, or one action that it implies, with its own decision. */
+export interface Step extends Action {
+  /** For a simple command: its words after unquoting, assignments included. An expansion keeps its `$` spelling. */
+  readonly words?: readonly string[];
+  /** For a simple command: no word holds an expansion or a glob. */
+  readonly literal?: boolean;
+  /** For a simple command: inside a substitution, a nested script or a function. */
+  readonly nested?: boolean;
+  readonly decision: Decision;
+}
+
+export interface Explanation {
+  readonly decision: Decision;
+  /** In the order of the line: each simple command, then what it implies. */
+  readonly steps: readonly Step[];
+  /** What makes the line need a confirmation even if every step is allowed, such as `uses sudo`. */
+  readonly confirmations: readonly string[];
+}
+
+export interface Judge {
+  decide(action: Action, place?: Place, files?: Files): Decision;
+  /** The strictest decision of several actions, with all their approver rules. */
+  decideAll(actions: readonly Action[], place?: Place, files?: Files): Decision;
+  explain(action: Action, place?: Place, files?: Files): Explanation;
 }
 
 /** A pattern, project or rule that cannot be accepted. The message is for the person who wrote it. */

@@ -1,0 +1,24 @@
+export const LIMITS = {
+  patternCharacters: 512,
+  projectCharacters: 512,
+  approversPerRule: 20,
+  /** Of a path, host, branch, package, hook, tool or model. */
+  targetCharacters: 8192,
+  lineCharacters: 131_072,
+  /** Of a line and all the scripts nested in it. */
+  parsedCharacters: 524_288,
+  /** Substitutions, nested scripts and wrappers inside each other. */
+  nestingLevels: 24,
+  /** Brackets and compound commands inside each other. */
+  syntaxLevels: 200,
+  commandsPerLine: 2000,
+  /** After brace expansion. */
+  wordsPerLine: 20_000,
+  /** Folders that the `cd` commands of a line may have led to. */
+  workingFolders: 16,
+  /** Names looked at for the globs of one line. */
+  globEntries: 5000,
+  symlinkHops: 40,
+  /** Folders named by path rules that are checked for being symlinks. */
+  linkedRuleFolders: 64,
+} as const;

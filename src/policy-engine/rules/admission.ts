@@ -1,0 +1,47 @@
+import { LIMITS } from '../limits.js';
+import { PolicyInputError, type PolicySettings, type Rule } from '../model.js';
+import { quote } from '../text.js';
+import { isDelegated, objectionTo, sameEffectAs } from './standing.js';
+import { strictness } from './strictness.js';
+
+const APPROVER = /^(user|team):[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+function flawOf(rule: Rule): string | null {
+  if (rule.scope === 'org' && rule.scope_id !== null) return 'An organisation rule takes no scope_id.';
+  if (rule.scope !== 'org' && !rule.scope_id) return `A ${rule.scope} rule needs a scope_id.`;
+  if (rule.scope === 'project' && rule.locked) return 'Only organisation and team rules can be locked.';
+  if (rule.kind === 'hook' && rule.effect === 'ask') return 'A hook rule cannot ask, because hooks run unattended.';
+  if (rule.effect !== 'ask' && (rule.approval !== null || rule.approvers.length > 0)) {
+    return `Only an ask rule takes an approval or approvers; this rule's effect is "${rule.effect}".`;
+  }
+  if (rule.approval !== 'approvers' && rule.approvers.length > 0) return 'Naming approvers needs approval "approvers".';
+  if (rule.approvers.length > LIMITS.approversPerRule)
+    return `A rule has at most ${LIMITS.approversPerRule} approvers.`;
+  const malformed = rule.approvers.find((approver) => !APPROVER.test(approver));
+  return malformed === undefined ? null : `The approver ${quote(malformed)} is not "user:<uuid>" or "team:<uuid>".`;
+}
+
+/** Refuses a rule that is malformed or could never take effect. `others` may hold the rule's own earlier version. */
+export function assertRuleCanTakeEffect(rule: Rule, others: Iterable<Rule>, settings: PolicySettings): void {
+  const flaw = flawOf(rule);
+  if (flaw) throw new PolicyInputError('invalid_rule', flaw);
+  if (rule.scope === 'org') return;
+
+  let orgRule: Rule | undefined;
+  let orgHasAllowRules = false;
+  let tightensATeamRule = false;
+  for (const other of others) {
+    if (other.kind !== rule.kind || other.id === rule.id) continue;
+    if (other.scope === 'org' && other.effect === 'allow') orgHasAllowRules = true;
+    if (other.pattern !== rule.pattern) continue;
+    if (other.scope === 'org') orgRule = other;
+    else if (other.scope === 'team' && rule.scope === 'project' && !other.locked && isDelegated(other, settings)) {
+      tightensATeamRule ||= strictness(rule) > strictness(other);
+    }
+  }
+
+  let objection = objectionTo(rule, orgRule, settings, orgHasAllowRules);
+  if (objection?.code === 'not_delegated' && tightensATeamRule) objection = null;
+  if (orgRule && strictness(orgRule) === strictness(rule)) objection ??= sameEffectAs(orgRule);
+  if (objection) throw new PolicyInputError(objection.code, objection.reason);
+}

@@ -1,0 +1,53 @@
+import type { EffectiveRule, PolicySettings, Rule } from '../model.js';
+import { quote } from '../text.js';
+import { strictness } from './strictness.js';
+
+export interface Objection {
+  readonly code: 'locked' | 'not_delegated' | 'same_effect' | 'replaced';
+  readonly reason: string;
+}
+
+const OWNERS = { org: 'organisation', team: 'team', project: 'project' } as const;
+
+export function describeRule(rule: Rule): string {
+  return `the ${OWNERS[rule.scope]}'s ${rule.effect} rule ${quote(rule.pattern)}`;
+}
+
+export function isDelegated(rule: Rule, settings: PolicySettings): boolean {
+  const { delegation } = settings.kinds[rule.kind];
+  return (
+    rule.scope === 'org' || delegation === 'teams_and_projects' || (delegation === 'teams' && rule.scope === 'team')
+  );
+}
+
+export function isLooserThanDefault(rule: Rule, settings: PolicySettings): boolean {
+  return strictness(rule) < strictness({ effect: settings.kinds[rule.kind].default });
+}
+
+export function lockedBy(lock: Rule): Objection {
+  return { code: 'locked', reason: `The target is locked by ${describeRule(lock)}.` };
+}
+
+export function sameEffectAs(other: Rule): Objection {
+  return { code: 'same_effect', reason: `The rule has the same effect as ${describeRule(other)}.` };
+}
+
+/** Why a team or project rule cannot stand under `higher`, the rule that holds its target so far, or the default. */
+export function objectionTo(
+  rule: Rule,
+  higher: EffectiveRule | undefined,
+  settings: PolicySettings,
+  orgHasAllowRules: boolean,
+): Objection | null {
+  if (higher?.locked) return lockedBy(higher);
+  if (isDelegated(rule, settings)) return null;
+  const looser = higher
+    ? strictness(rule) < strictness(higher)
+    : isLooserThanDefault(rule, settings) && !(rule.effect === 'ask' && orgHasAllowRules);
+  if (!looser) return null;
+  const baseline = higher ? describeRule(higher) : `the default (${settings.kinds[rule.kind].default})`;
+  return {
+    code: 'not_delegated',
+    reason: `The rule is looser than ${baseline}, and ${rule.kind} is not delegated to ${rule.scope}s.`,
+  };
+}
