@@ -26,6 +26,9 @@ export interface ApprovedHook {
   readonly sha256: string;
 }
 
+/** An approved hook's place in the managed settings. */
+export type HookSlot = Pick<ApprovedHook, 'id' | 'event' | 'matcher' | 'timeout_seconds'>;
+
 /** Something in the policy that the engine's own settings do not enforce. */
 export interface Gap {
   readonly kind: Kind | null;
@@ -53,6 +56,8 @@ export interface PolicyDocument extends EffectivePolicy {
   /** False when the organisation has switched this engine off: every action is denied. */
   readonly engine_enabled: boolean;
   readonly hooks: readonly ApprovedHook[];
+  /** For every approved hook of this engine, denied here or not, since all projects share the managed settings. */
+  readonly hook_slots: readonly HookSlot[];
   /** The policy's part of the engine's managed settings. */
   readonly native: Readonly<Record<string, unknown>>;
   readonly gaps: readonly Gap[];

@@ -1,0 +1,46 @@
+import type { HookAnswer, HookCall, HookProtocol } from './engine.js';
+
+/** Long enough for an approver to answer. */
+export const HOOK_TIMEOUT_SECONDS = 600;
+
+export const SILENCE: HookAnswer = { stdout: '', stderr: '', status: 0 };
+
+export function saying(body: object): HookAnswer {
+  return { ...SILENCE, stdout: `${JSON.stringify(body)}\n` };
+}
+
+/** What sets one engine's hook protocol apart. */
+export interface Dialect extends Pick<HookProtocol, 'read' | 'prompts'> {
+  denial(reason: string, call: HookCall | null): object;
+  ask(reason: string): HookAnswer;
+  allow(reason: string): HookAnswer;
+  silence?(call: HookCall): HookAnswer;
+}
+
+export function protocol(dialect: Dialect): HookProtocol {
+  // JSON, a reason on stderr and status 2 together: each engine lets a call through when one of them comes alone or empty.
+  const deny = (given: string, call: HookCall | null): HookAnswer => {
+    const reason = given.trim() || 'Denied by policy.';
+    return { stdout: saying(dialect.denial(reason, call)).stdout, stderr: `${reason}\n`, status: 2 };
+  };
+  return {
+    timeoutSeconds: HOOK_TIMEOUT_SECONDS,
+    read: dialect.read,
+    prompts: dialect.prompts,
+    answer(verdict, call, context) {
+      if (verdict.effect === 'deny') return deny(verdict.reason, call);
+      if (call === null) return deny("The hook's payload could not be read.", call);
+      if (verdict.effect === 'ask') {
+        if (dialect.prompts(call, context)) return dialect.ask(verdict.reason);
+        return deny(`${verdict.reason} This needs a confirmation that the tool cannot ask for.`, call);
+      }
+      if (verdict.effect === 'allow' && call.actions.length > 0 && !call.partial) return dialect.allow(verdict.reason);
+      return dialect.silence?.(call) ?? SILENCE;
+    },
+  };
+}
+
+/** The answer that Claude Code defined and Codex adopted. Codex ignores one with any further key. */
+export function preToolUse(permissionDecision: string, permissionDecisionReason: string): object {
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason } };
+}

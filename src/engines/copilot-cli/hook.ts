@@ -1,0 +1,70 @@
+import { protocol, saying } from '../answers.js';
+import type { HookProtocol } from '../engine.js';
+import { directory, type Fields, fields, optionalText, text, texts } from '../payload.js';
+import * as tools from '../tools.js';
+
+function folders(input: Fields): string[] {
+  const named = [...texts(input, 'path'), ...texts(input, 'paths')];
+  return named.length > 0 ? named : ['.'];
+}
+
+const grep: tools.ToolReader = (input, cwd) =>
+  folders(input).flatMap((folder) => tools.searching(folder, texts(input, 'glob'), cwd));
+
+const TOOLS: tools.ToolTable = {
+  bash: tools.runs,
+  powershell: tools.runs,
+  view: tools.reads('path'),
+  create: tools.writes('path'),
+  edit: tools.writes('path'),
+  apply_patch: (input, cwd) => tools.patching(optionalText(input, 'patch') ?? text(input, 'input'), cwd),
+  grep,
+  rg: grep,
+  glob: (input, cwd) => folders(input).flatMap((folder) => tools.listing(folder, text(input, 'pattern'), cwd)),
+  web_fetch: tools.fetches,
+  web_search: tools.searchesWeb,
+  ...tools.harmless('read_bash', 'stop_bash', 'list_bash', 'read_powershell', 'stop_powershell', 'list_powershell'),
+  ...tools.harmless('task', 'read_agent', 'write_agent', 'list_agents', 'skill', 'ask_user', 'task_complete'),
+  ...tools.harmless('report_intent', 'update_todo', 'exit_plan_mode', 'fetch_copilot_cli_documentation'),
+};
+
+/** A patch comes as bare text, and older releases send all arguments as JSON text. */
+function argumentsOf(payload: Fields): Fields {
+  const given = payload.toolArgs;
+  if (typeof given !== 'string') return fields(given, '"toolArgs"');
+  return given.startsWith('{') ? fields(JSON.parse(given), '"toolArgs"') : { input: given };
+}
+
+function toolUse(payload: Fields, cwd: string): tools.ToolUse {
+  const tool = text(payload, 'toolName');
+  const splits = tools.mcpSplits(tool, '-');
+  if (splits.length > 0) return tools.known(tool, splits);
+  const use = tools.useOf('copilot-cli', TOOLS, tool, argumentsOf(payload), cwd);
+  return tool === 'powershell' ? { ...use, partial: true } : use;
+}
+
+const decision = (permissionDecision: string, permissionDecisionReason: string): object => ({
+  permissionDecision,
+  permissionDecisionReason,
+});
+
+export const copilotCliHook: HookProtocol = protocol({
+  read(json) {
+    const payload = fields(json, 'payload');
+    const cwd = directory(payload, 'cwd');
+    const session = text(payload, 'sessionId');
+    return {
+      event: 'tool',
+      eventName: 'preToolUse',
+      session,
+      sessionDir: cwd,
+      cwd,
+      model: null,
+      ...toolUse(payload, cwd),
+    };
+  },
+  prompts: () => true,
+  denial: (reason) => decision('deny', reason),
+  ask: (reason) => saying(decision('ask', reason)),
+  allow: (reason) => saying(decision('allow', reason)),
+});

@@ -1,0 +1,119 @@
+import type { HookCall, ToolAction } from './engine.js';
+import type { EngineId } from './ids.js';
+import { type Fields, isAbsolute, isWindowsPath, text } from './payload.js';
+
+/** A web search reaches no host that the call names, so network rules see it as this reserved one. */
+export const WEB_SEARCH_HOST = 'web-search.invalid';
+
+export type ToolReader = (input: Fields, cwd: string) => ToolAction[];
+export type ToolTable = Readonly<Record<string, ToolReader>>;
+export type ToolUse = Pick<HookCall, 'tool' | 'actions' | 'partial'>;
+
+export const NO_TOOL: ToolUse = { tool: null, actions: [], partial: false };
+
+/** Keeps `..`, since only the file system knows where it leads after a symlink. */
+export function under(folder: string, path: string): string {
+  if (isAbsolute(path)) return path;
+  const separator = isWindowsPath(folder) ? '\\' : '/';
+  const rest = path.replace(/^(\.(\/+|$))+/, '');
+  if (rest === '') return folder;
+  return folder.endsWith(separator) ? folder + rest : folder + separator + rest;
+}
+
+/** Engines differ on whether they trim a path and expand its `~`, so every reading is judged. */
+function readings(path: string, cwd: string): string[] {
+  const spellings = [...new Set([path, path.trim()])];
+  return spellings.flatMap((one) => (/^~(\/|$)/.test(one) ? [one, under(cwd, one)] : [under(cwd, one)]));
+}
+
+export function reading(path: string, cwd: string): ToolAction[] {
+  return readings(path, cwd).map((target) => ({ kind: 'file_read', target }));
+}
+
+export function writing(path: string, cwd: string): ToolAction[] {
+  return readings(path, cwd).map((target) => ({ kind: 'file_write', target }));
+}
+
+/** A search of contents. A filter is judged as a path too, so that one aimed at `.env` meets the rules for `.env`. */
+export function searching(path: string, filters: readonly string[], cwd: string): ToolAction[] {
+  const including = filters.filter((filter) => !filter.startsWith('!'));
+  return readings(path, cwd).flatMap((folder): ToolAction[] => [
+    { kind: 'file_read', target: folder, recursive: true },
+    ...including.map((filter): ToolAction => ({ kind: 'file_read', target: under(folder, filter) })),
+  ]);
+}
+
+/** The folder that a glob starts from. */
+export function globBase(pattern: string): string {
+  const literal = pattern.split(/[*?[{]/, 1)[0] ?? '';
+  return literal.slice(0, literal.lastIndexOf('/') + 1).replace(/(?<=.)\/$/, '');
+}
+
+/** A search of names shows no contents, so only the folder that it starts from is judged. */
+export function listing(path: string, pattern: string, cwd: string): ToolAction[] {
+  return readings(path, cwd).flatMap((folder) => reading(globBase(pattern), folder));
+}
+
+export function fetching(address: string): ToolAction[] {
+  const url = URL.parse(address);
+  if (!url?.hostname) throw new Error(`"${address}" is not a web address.`);
+  const port = url.port || (['http:', 'ws:'].includes(url.protocol) ? '80' : '443');
+  return [{ kind: 'network', target: `${url.hostname}:${port}` }];
+}
+
+export function mcpCall(server: string, tool: string): ToolAction {
+  return { kind: 'mcp_tool', target: `${server}/${tool}` };
+}
+
+/** Where a name such as `a-b-c` does not show where its server ends, every way to split it is judged. */
+export function mcpSplits(name: string, separator: string): ToolAction[] {
+  const splits: ToolAction[] = [];
+  for (let at = name.indexOf(separator, 1); at !== -1; at = name.indexOf(separator, at + 1)) {
+    splits.push(mcpCall(name.slice(0, at), name.slice(at + separator.length)));
+  }
+  return splits;
+}
+
+/** Every file that a patch in the `*** Begin Patch` format adds, changes, deletes or moves to. */
+export function patching(patch: string, cwd: string): ToolAction[] {
+  // The engines strip all Unicode white space, which takes in U+0085 where JavaScript's does not.
+  const headers = patch.split('\n').map((line) => line.replaceAll('\u0085', ' ').trim());
+  const paths = headers.flatMap(
+    (line) => /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/s.exec(line)?.[1] ?? [],
+  );
+  if (paths.length === 0) throw new Error('The patch names no file.');
+  // A move carries the old file's contents to a name that other rules govern.
+  const moved = headers.flatMap((line, at) =>
+    line.startsWith('*** Move to: ') ? (/^\*\*\* Update File: (.+)/s.exec(headers[at - 1] ?? '')?.[1] ?? []) : [],
+  );
+  return [...paths.flatMap((path) => writing(path, cwd)), ...moved.flatMap((path) => reading(path, cwd))];
+}
+
+export const runs: ToolReader = (input) => [{ kind: 'shell', target: text(input, 'command') }];
+export const fetches: ToolReader = (input) => fetching(text(input, 'url'));
+export const searchesWeb: ToolReader = () => fetching(`https://${WEB_SEARCH_HOST}`);
+
+export function reads(field: string): ToolReader {
+  return (input, cwd) => reading(text(input, field), cwd);
+}
+
+export function writes(field: string): ToolReader {
+  return (input, cwd) => writing(text(input, field), cwd);
+}
+
+/** Tools that only plan, ask the person, or start work whose own calls come through the hook. */
+export function harmless(...names: string[]): ToolTable {
+  return Object.fromEntries(names.map((name) => [name, () => []]));
+}
+
+export function known(tool: string, actions: readonly ToolAction[]): ToolUse {
+  return { tool, actions, partial: false };
+}
+
+/** A tool outside the table is judged as the MCP tool `engine/tool`, and as a shell line too when it has a command. */
+export function useOf(engine: EngineId, table: ToolTable, tool: string, input: Fields, cwd: string): ToolUse {
+  const reader = Object.hasOwn(table, tool) ? table[tool] : undefined;
+  if (reader) return known(tool, reader(input, cwd));
+  const command = typeof input.command === 'string' && input.command !== '' ? runs(input, cwd) : [];
+  return { tool, actions: [mcpCall(engine, tool), ...command], partial: true };
+}
