@@ -11,8 +11,13 @@ export interface StoreOptions {
 
 export const DEFAULT_TIMEOUT_MS = 5_000;
 
-/** A subscription's page ends with the event that reaches either limit. */
-export const PAGE_LIMITS = { events: 1_000, bytes: 4_000_000 } as const;
+/** A page ends with the event that reaches either limit. */
+export interface PageLimits {
+  readonly events: number;
+  readonly bytes: number;
+}
+
+export const SUBSCRIPTION_PAGE: PageLimits = { events: 1_000, bytes: 4_000_000 };
 
 const TIMEOUTS_PER_CALL = 3;
 const READ_ATTEMPTS = 3;
@@ -89,12 +94,19 @@ export class Retries {
   }
 }
 
-/** Aborts when the first of `signals` does. Unlike `AbortSignal.any` on Node 20, it leaves nothing on them after. */
-export function linkedTo(...signals: AbortSignal[]): AbortController {
-  const linked = new AbortController();
-  for (const signal of signals) {
-    if (signal.aborted) linked.abort();
-    signal.addEventListener('abort', () => linked.abort(), { signal: linked.signal });
+/** Gives `work` a promise that rejects with `error` once `ms` have passed, and fails then even if `work` goes on. */
+export async function within<T>(
+  ms: number,
+  error: () => Error,
+  work: (late: Promise<never>) => Promise<T>,
+): Promise<T> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<never>((_, reject) => {
+    if (ms !== Infinity) timer = setTimeout(() => reject(error()), ms);
+  });
+  try {
+    return await Promise.race([work(late), late]);
+  } finally {
+    clearTimeout(timer);
   }
-  return linked;
 }

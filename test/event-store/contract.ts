@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { PAGE_LIMITS } from '../../src/event-store/adapter.js';
+import { SUBSCRIPTION_PAGE } from '../../src/event-store/adapter.js';
 import {
   AppendTooLargeError,
   InvalidLogPositionError,
@@ -244,8 +244,8 @@ export function eventStoreContract(connect: () => EventStore, positionPastTheEnd
           await other.append(stream, 'any', events(1_500));
           for (let n = 0; n < 7; n++) await other.append(stream, 'any', [event({ text: 'x'.repeat(900_000) })]);
         }
-        expect(page.events.length).toBeLessThanOrEqual(PAGE_LIMITS.events);
-        expect(JSON.stringify(page.events).length).toBeLessThan(PAGE_LIMITS.bytes + 1.2 * MAX_APPEND_BYTES);
+        expect(page.events.length).toBeLessThanOrEqual(SUBSCRIPTION_PAGE.events);
+        expect(JSON.stringify(page.events).length).toBeLessThan(SUBSCRIPTION_PAGE.bytes + 1.2 * MAX_APPEND_BYTES);
         if (seen.push(...page.events.map(({ position }) => position)) >= 1_508) break;
       }
       expect(seen).toEqual([...Array(1_508).keys()]);

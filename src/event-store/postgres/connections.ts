@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { unavailable } from '../adapter.js';
+import { unavailable, within } from '../adapter.js';
 
 /** Lost connection, rolled back, out of resources, shut down or timed out, and a standby that is not yet primary. */
 const PASSING_FAULTS = /^(08|40|53|57|25006)/;
@@ -37,18 +37,13 @@ export class Connections {
   }
 
   async query<Row extends object>(statement: Statement, values: unknown[] = []): Promise<Row[]> {
-    let timer: NodeJS.Timeout | undefined;
-    // The driver times the wait for a connection and the query apart; this limits their sum.
-    const late = new Promise<never>((_, reject) => {
-      timer = setTimeout(() => reject(new Error(`no answer in ${this.timeoutMs} ms`)), this.timeoutMs);
-    });
+    const late = () => new Error(`no answer in ${this.timeoutMs} ms`);
     try {
-      return (await Promise.race([this.pool.query<Row>({ ...statement, values }), late])).rows;
+      // The driver times the wait for a connection and the query apart; this limits their sum.
+      return (await within(this.timeoutMs, late, () => this.pool.query<Row>({ ...statement, values }))).rows;
     } catch (error) {
       if (error instanceof pg.DatabaseError && !PASSING_FAULTS.test(error.code ?? '')) throw error;
       throw unavailable('Postgres', error);
-    } finally {
-      clearTimeout(timer);
     }
   }
 

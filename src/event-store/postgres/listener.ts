@@ -1,35 +1,12 @@
 import { once } from 'node:events';
 import pg from 'pg';
 import { backOff, unavailable } from '../adapter.js';
+import { matches } from '../follow.js';
 import type { LogFilter } from '../port.js';
-import { parseStreamName } from '../streams.js';
-
-/** A subscriber looks this often without being told to, in case notifications are silently lost. */
-const POLL_MS = 2_000;
-
-/** Remembers a wake-up that comes while its subscriber is busy. */
-export class Alarm {
-  private rung = false;
-  private wake: (() => void) | undefined;
-
-  ring(): void {
-    this.rung = true;
-    this.wake?.();
-  }
-
-  async wait(): Promise<void> {
-    if (!this.rung) {
-      const poll = setTimeout(() => this.ring(), POLL_MS);
-      await new Promise<void>((resolve) => (this.wake = resolve));
-      clearTimeout(poll);
-    }
-    this.rung = false;
-  }
-}
 
 /** One LISTEN connection for all of a store's subscriptions, opened with the first of them. */
 export class Listener {
-  private readonly alarms = new Map<Alarm, LogFilter>();
+  private readonly watchers = new Map<() => void, LogFilter>();
   private listening: Promise<void> | undefined;
 
   constructor(
@@ -38,16 +15,10 @@ export class Listener {
     private readonly closed: AbortSignal,
   ) {}
 
-  /** The alarm rings when an append may match `filter`, and a last time when `signal` aborts. */
-  watch(filter: LogFilter, signal: AbortSignal): Alarm {
-    const alarm = new Alarm();
-    this.alarms.set(alarm, filter);
-    signal.addEventListener('abort', () => {
-      this.alarms.delete(alarm);
-      alarm.ring();
-    });
+  watch(filter: LogFilter, wake: () => void, signal: AbortSignal): void {
+    this.watchers.set(wake, filter);
+    signal.addEventListener('abort', () => this.watchers.delete(wake));
     this.listening ??= this.listen();
-    return alarm;
   }
 
   async stopped(): Promise<void> {
@@ -64,7 +35,7 @@ export class Listener {
         await client.connect();
         await client.query('LISTEN event_log');
         failures = 1;
-        for (const alarm of this.alarms.keys()) alarm.ring();
+        for (const wake of this.watchers.keys()) wake();
         await once(client, 'end', { signal: this.closed });
       } catch (error) {
         if (!this.closed.aborted) this.onError(unavailable('Postgres', error));
@@ -77,9 +48,6 @@ export class Listener {
   }
 
   private notify(stream: string): void {
-    const { category, orgId } = parseStreamName(stream);
-    for (const [alarm, filter] of this.alarms) {
-      if ((filter.orgId ?? orgId) === orgId && (filter.categories?.includes(category) ?? true)) alarm.ring();
-    }
+    for (const [wake, filter] of this.watchers) if (matches(filter, stream)) wake();
   }
 }

@@ -1,15 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import {
-  asError,
-  backOff,
   DEFAULT_TIMEOUT_MS,
   encodeAppend,
-  linkedTo,
-  PAGE_LIMITS,
   Retries,
+  SUBSCRIPTION_PAGE,
   type EncodedEvent,
+  type PageLimits,
   type StoreOptions,
 } from '../adapter.js';
+import { followLog, type PageRead } from '../follow.js';
 import {
   InvalidLogPositionError,
   PositionConflictError,
@@ -87,30 +86,16 @@ export class PostgresEventStore implements EventStore {
     return (await this.readPage(options, { events: options.limit, bytes: Number.MAX_SAFE_INTEGER })).page;
   }
 
-  async *subscribe(options: LogOptions & { readonly signal: AbortSignal }): AsyncIterable<LogPage> {
-    const stop = linkedTo(options.signal, this.closed.signal);
-    if (stop.signal.aborted) return;
-    const alarm = this.listener.watch(options, stop.signal);
-    let { after } = options;
-    let failures = 0;
-    try {
-      while (!stop.signal.aborted) {
-        const read = await this.readPage({ ...options, after }, PAGE_LIMITS).catch(asError);
-        if (stop.signal.aborted) return;
-        if (read instanceof InvalidLogPositionError) throw read;
-        if (read instanceof Error) {
-          this.onError(read);
-          await backOff(++failures, stop.signal);
-          continue;
-        }
-        failures = 0;
-        after = read.page.position;
-        if (read.page.events.length > 0) yield read.page;
-        if (!read.more) await alarm.wait();
-      }
-    } finally {
-      stop.abort();
-    }
+  subscribe(options: LogOptions & { readonly signal: AbortSignal }): AsyncIterable<LogPage> {
+    return followLog(
+      {
+        watch: (wake, signal) => this.listener.watch(options, wake, signal),
+        read: (after) => this.readPage({ ...options, after }, SUBSCRIPTION_PAGE),
+        onError: this.onError,
+        closed: this.closed.signal,
+      },
+      options,
+    );
   }
 
   async delete(stream: string): Promise<void> {
@@ -128,10 +113,7 @@ export class PostgresEventStore implements EventStore {
     await Promise.all([this.listener.stopped(), ...Object.values(this.pools).map((pool) => pool.close())]);
   }
 
-  private async readPage(
-    options: LogOptions,
-    limits: { readonly events: number; readonly bytes: number },
-  ): Promise<{ page: LogPage; more: boolean }> {
+  private async readPage(options: LogOptions, limits: PageLimits): Promise<PageRead> {
     const { after, orgId, categories } = options;
     if (after !== null && !LOG_POSITION.test(after)) throw new InvalidLogPositionError();
     const rows = await this.query<LogRow>(sql.readLogStatement(options), [
