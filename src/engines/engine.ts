@@ -1,15 +1,9 @@
-import type { Gap, HookSlot, OrganisationPolicy, PolicyDocument } from '../manifest-format/policy-document.js';
+import type { HookSlot, OrganisationPolicy, PolicyDocument } from '../manifest-format/policy-document.js';
 import type { Action } from '../policy-engine/model.js';
 
 export type Platform = 'linux' | 'darwin' | 'win32';
 
 export type Settings = Readonly<Record<string, unknown>>;
-
-/** Paths are absolute or start with `~/`, and keep their `..` segments. A network target is `host:port`. */
-export interface ToolAction extends Action {
-  /** The target may be a folder, and then the tool reads all that is beneath it. */
-  readonly recursive?: true;
-}
 
 /** What an engine is about to do. */
 export interface HookCall {
@@ -23,8 +17,11 @@ export interface HookCall {
   /** Where this call's commands run. */
   readonly cwd: string;
   readonly tool: string | null;
-  /** The strictest decision among them counts. Empty for a prompt, and for a tool that touches nothing governed. */
-  readonly actions: readonly ToolAction[];
+  /**
+   * The strictest decision among them counts. Empty for a prompt, and for a tool that touches nothing governed.
+   * Paths are absolute or start with `~/`, and keep their `..` segments. A network target is `host:port`.
+   */
+  readonly actions: readonly Action[];
   /** Judged apart from the actions, since every call names it: a model can stop a call but never grants one. */
   readonly model: string | null;
   /** The actions may not tell the whole story, so an allow leaves the engine's own prompt on. */
@@ -84,6 +81,5 @@ export interface ManagedFile {
 export interface EngineSetup {
   /** It takes no person or project, because a machine has one managed file for all of them. */
   native(org: OrganisationPolicy): Settings;
-  gaps(org: OrganisationPolicy): readonly Gap[];
   files(installation: Installation): readonly ManagedFile[];
 }

@@ -6,6 +6,7 @@ import type { HookProtocol } from './engine.js';
 import { geminiCliHook } from './gemini-cli/hook.js';
 import type { EngineId } from './ids.js';
 
+export { coverage, type EngineCoverage } from './coverage.js';
 export * from './engine.js';
 export * from './ids.js';
 
@@ -16,4 +17,13 @@ export const HOOK_PROTOCOLS: Readonly<Record<EngineId, HookProtocol>> = {
   'gemini-cli': geminiCliHook,
   'copilot-cli': copilotCliHook,
   cursor: cursorHook,
+};
+
+/** `file_write` patterns of the user's and the repository's settings that can switch the enforcement hook off. */
+export const SWITCH_FILES: Readonly<Record<EngineId, readonly string[]>> = {
+  'claude-code': [],
+  codex: [],
+  'gemini-cli': ['**/.gemini/settings.json', '**/.gemini/.env'],
+  'copilot-cli': [],
+  cursor: [],
 };

@@ -1,11 +1,12 @@
-import type { HookCall, ToolAction } from './engine.js';
+import type { Action } from '../policy-engine/model.js';
+import type { HookCall } from './engine.js';
 import type { EngineId } from './ids.js';
 import { type Fields, isAbsolute, isWindowsPath, text } from './payload.js';
 
 /** A web search reaches no host that the call names, so network rules see it as this reserved one. */
 export const WEB_SEARCH_HOST = 'web-search.invalid';
 
-export type ToolReader = (input: Fields, cwd: string) => ToolAction[];
+export type ToolReader = (input: Fields, cwd: string) => Action[];
 export type ToolTable = Readonly<Record<string, ToolReader>>;
 export type ToolUse = Pick<HookCall, 'tool' | 'actions' | 'partial'>;
 
@@ -26,20 +27,20 @@ function readings(path: string, cwd: string): string[] {
   return spellings.flatMap((one) => (/^~(\/|$)/.test(one) ? [one, under(cwd, one)] : [under(cwd, one)]));
 }
 
-export function reading(path: string, cwd: string): ToolAction[] {
+export function reading(path: string, cwd: string): Action[] {
   return readings(path, cwd).map((target) => ({ kind: 'file_read', target }));
 }
 
-export function writing(path: string, cwd: string): ToolAction[] {
+export function writing(path: string, cwd: string): Action[] {
   return readings(path, cwd).map((target) => ({ kind: 'file_write', target }));
 }
 
 /** A search of contents. A filter is judged as a path too, so that one aimed at `.env` meets the rules for `.env`. */
-export function searching(path: string, filters: readonly string[], cwd: string): ToolAction[] {
+export function searching(path: string, filters: readonly string[], cwd: string): Action[] {
   const including = filters.filter((filter) => !filter.startsWith('!'));
-  return readings(path, cwd).flatMap((folder): ToolAction[] => [
+  return readings(path, cwd).flatMap((folder): Action[] => [
     { kind: 'file_read', target: folder, recursive: true },
-    ...including.map((filter): ToolAction => ({ kind: 'file_read', target: under(folder, filter) })),
+    ...including.map((filter): Action => ({ kind: 'file_read', target: under(folder, filter) })),
   ]);
 }
 
@@ -50,24 +51,24 @@ export function globBase(pattern: string): string {
 }
 
 /** A search of names shows no contents, so only the folder that it starts from is judged. */
-export function listing(path: string, pattern: string, cwd: string): ToolAction[] {
+export function listing(path: string, pattern: string, cwd: string): Action[] {
   return readings(path, cwd).flatMap((folder) => reading(globBase(pattern), folder));
 }
 
-export function fetching(address: string): ToolAction[] {
+export function fetching(address: string): Action[] {
   const url = URL.parse(address);
   if (!url?.hostname) throw new Error(`"${address}" is not a web address.`);
   const port = url.port || (['http:', 'ws:'].includes(url.protocol) ? '80' : '443');
   return [{ kind: 'network', target: `${url.hostname}:${port}` }];
 }
 
-export function mcpCall(server: string, tool: string): ToolAction {
+export function mcpCall(server: string, tool: string): Action {
   return { kind: 'mcp_tool', target: `${server}/${tool}` };
 }
 
 /** Where a name such as `a-b-c` does not show where its server ends, every way to split it is judged. */
-export function mcpSplits(name: string, separator: string): ToolAction[] {
-  const splits: ToolAction[] = [];
+export function mcpSplits(name: string, separator: string): Action[] {
+  const splits: Action[] = [];
   for (let at = name.indexOf(separator, 1); at !== -1; at = name.indexOf(separator, at + 1)) {
     splits.push(mcpCall(name.slice(0, at), name.slice(at + separator.length)));
   }
@@ -75,7 +76,7 @@ export function mcpSplits(name: string, separator: string): ToolAction[] {
 }
 
 /** Every file that a patch in the `*** Begin Patch` format adds, changes, deletes or moves to. */
-export function patching(patch: string, cwd: string): ToolAction[] {
+export function patching(patch: string, cwd: string): Action[] {
   // The engines strip all Unicode white space, which takes in U+0085 where JavaScript's does not.
   const headers = patch.split('\n').map((line) => line.replaceAll('\u0085', ' ').trim());
   const paths = headers.flatMap(
@@ -106,7 +107,7 @@ export function harmless(...names: string[]): ToolTable {
   return Object.fromEntries(names.map((name) => [name, () => []]));
 }
 
-export function known(tool: string, actions: readonly ToolAction[]): ToolUse {
+export function known(tool: string, actions: readonly Action[]): ToolUse {
   return { tool, actions, partial: false };
 }
 

@@ -22,6 +22,7 @@ const TOOLS: tools.ToolTable = {
   ...tools.harmless('Agent', 'Task', 'Skill', 'ToolSearch', 'AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'),
   ...tools.harmless('TodoWrite', 'TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate', 'TaskOutput', 'TaskStop'),
   ...tools.harmless('BashOutput', 'KillShell', 'ListMcpResourcesTool', 'StructuredOutput'),
+  ...tools.harmless('ListAgents', 'ReportFindings', 'ScheduleWakeup', 'CronList'),
 };
 
 function toolUse(payload: Fields, cwd: string): tools.ToolUse {

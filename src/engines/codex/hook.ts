@@ -10,7 +10,7 @@ const TOOLS: tools.ToolTable = {
   view_image: tools.reads('path'),
   read_mcp_resource: (input) => [tools.mcpCall(text(input, 'server'), 'resources/read')],
   ...tools.harmless('update_plan', 'request_user_input', 'tool_search', 'get_goal', 'create_goal', 'update_goal'),
-  ...tools.harmless('spawn_agent', 'send_input', 'resume_agent', 'wait_agent', 'close_agent'),
+  ...tools.harmless('spawn_agent', 'send_input', 'resume_agent', 'wait_agent', 'close_agent', 'list_agent_models'),
   ...tools.harmless('list_mcp_resources', 'list_mcp_resource_templates'),
 };
 

@@ -25,7 +25,7 @@ const TOOLS: tools.ToolTable = {
   web_search: tools.searchesWeb,
   ...tools.harmless('read_bash', 'stop_bash', 'list_bash', 'read_powershell', 'stop_powershell', 'list_powershell'),
   ...tools.harmless('task', 'read_agent', 'write_agent', 'list_agents', 'skill', 'ask_user', 'task_complete'),
-  ...tools.harmless('report_intent', 'update_todo', 'exit_plan_mode', 'fetch_copilot_cli_documentation'),
+  ...tools.harmless('report_intent', 'update_todo', 'sql', 'exit_plan_mode', 'fetch_copilot_cli_documentation'),
 };
 
 /** A patch comes as bare text, and older releases send all arguments as JSON text. */

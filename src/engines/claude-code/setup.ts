@@ -1,0 +1,69 @@
+import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
+import type { EngineSetup, Platform, Settings } from '../engine.js';
+import { firmRules, GATEWAY_KEY_VARIABLE, gatewayServers, plainCommand } from '../firm-rules.js';
+import { failClosedLine, hookTable } from '../hook-command.js';
+
+const FOLDERS: Readonly<Record<Platform, string>> = {
+  linux: '/etc/claude-code/',
+  darwin: '/Library/Application Support/ClaudeCode/',
+  win32: 'C:\\Program Files\\ClaudeCode\\',
+};
+
+/**
+ * Only a native rule keeps a file out of search results, `@` mentions and imports. A pattern under the project root is
+ * left out, as Claude Code would anchor it where it was started, and so is `folder/*`, which it takes for any depth.
+ */
+function readRule(pattern: string): string[] {
+  if (!/^(\*\*|~|)\/[\w.*/@+,=-]+$/.test(pattern) || pattern.endsWith('/*')) return [];
+  return [`Read(${pattern.replace(/^\//, '//').replace(/^\*\*/, '//**')})`];
+}
+
+/** A shorter id, such as `claude-opus-5`, would take later versions with it. */
+function deniedModel(pattern: string): string[] {
+  const found = /^\*(opus|sonnet|haiku)\*$|^(claude-[a-z]+-\d+-\d+(?:-\d{8})?)$/.exec(pattern);
+  return found ? [found[1] ?? pattern] : [];
+}
+
+function native(org: OrganisationPolicy): Settings {
+  const denied = (kind: 'shell' | 'file_read' | 'model'): string[] =>
+    firmRules(org, kind, 'deny').map((r) => r.pattern);
+  const deny = [
+    ...denied('shell').flatMap((pattern) => (plainCommand(pattern) ? [`Bash(${pattern})`] : [])),
+    ...denied('file_read').flatMap(readRule),
+  ];
+  const deniedModels = denied('model').flatMap(deniedModel);
+  const headers = { Authorization: `Bearer \${${GATEWAY_KEY_VARIABLE}}` };
+  const servers = gatewayServers(org).map(([name, url]) => [name, { type: 'http', url, headers }] as const);
+  return {
+    ...locked({ deny }, org.gatewayUrl === null ? {} : { ANTHROPIC_BASE_URL: org.gatewayUrl }),
+    ...(deniedModels.length > 0 ? { deniedModels } : {}),
+    ...(servers.length > 0 ? { mcpServers: Object.fromEntries(servers) } : {}),
+  };
+}
+
+/** `allowManagedPermissionRulesOnly` stays off: the hook outranks a user's allow rules, and it would drop their denies. */
+function locked(permissions: Settings = {}, env: Settings = {}): Settings {
+  return {
+    allowManagedHooksOnly: true,
+    disableAllHooks: false,
+    disableAutoMode: 'disable',
+    permissions: { disableBypassPermissionsMode: 'disable', ...permissions },
+    // The variable names a program that would run in place of every hook.
+    env: { CLAUDE_CODE_SHELL_PREFIX: '', ...env },
+  };
+}
+
+export const claudeCodeSetup: EngineSetup = {
+  native,
+  files(installation) {
+    const { platform, enforce, policy } = installation;
+    const { mcpServers, ...settings } = { ...locked(), ...policy?.native };
+    const [program, ...args] = enforce;
+    const enforcer = platform === 'win32' ? { command: program, args } : { command: failClosedLine(platform, enforce) };
+    const hooks = hookTable(installation, ['PreToolUse'], enforcer);
+    return [
+      { path: `${FOLDERS[platform]}managed-settings.json`, format: 'json', content: { ...settings, hooks } },
+      { path: `${FOLDERS[platform]}managed-mcp.json`, format: 'json', content: mcpServers ? { mcpServers } : {} },
+    ];
+  },
+};

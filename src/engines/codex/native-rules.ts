@@ -1,0 +1,30 @@
+import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
+import type { Rule } from '../../policy-engine/index.js';
+import { compileHost, hostMatches } from '../../policy-engine/patterns/host.js';
+import { firmRules, plainCommand } from '../firm-rules.js';
+import { WEB_SEARCH_HOST } from '../tools.js';
+import type { PrefixRule } from './prompt-rules.js';
+
+function prefixRule(rule: Rule, decision: PrefixRule['decision']): PrefixRule[] {
+  const command = plainCommand(rule.pattern);
+  // A prefix takes any further words, so it is wider than a pattern without the final star.
+  if (!command?.open) return [];
+  const justification = `Govern rule "${rule.pattern}". ${rule.description.toWellFormed()}`.trim();
+  return [{ pattern: command.words.map((token) => ({ token })), decision, justification }];
+}
+
+export function prefixRules(org: OrganisationPolicy): PrefixRule[] {
+  const needsApprovers = org.rules.some((rule) => rule.approval === 'approvers');
+  return [
+    ...firmRules(org, 'shell', 'deny').flatMap((rule) => prefixRule(rule, 'forbidden')),
+    ...(needsApprovers ? [] : firmRules(org, 'shell', 'ask')).flatMap((rule) => prefixRule(rule, 'prompt-user')),
+  ];
+}
+
+/** Codex's web search runs at the provider and never reaches the hook, so it stays on only where everyone may use it. */
+export function searchIsOpenToAll(org: OrganisationPolicy): boolean {
+  const search = { host: WEB_SEARCH_HOST, port: '443' };
+  const matching = org.rules.filter((r) => r.kind === 'network' && hostMatches(compileHost(r.pattern), search));
+  if (matching.some((rule) => rule.effect !== 'allow')) return false;
+  return org.settings.kinds.network.default === 'allow' || matching.some((rule) => rule.scope === 'org');
+}

@@ -1,0 +1,54 @@
+import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
+import { type EngineSetup, type ManagedFile, NATIVE_STAMP_OPTION, type Settings } from '../engine.js';
+import { GATEWAY_KEY_VARIABLE, gatewayServers } from '../firm-rules.js';
+import { failClosedLine, hookTable } from '../hook-command.js';
+import { prefixRules, searchIsOpenToAll } from './native-rules.js';
+import { promptStamp } from './prompt-rules.js';
+
+const LOCKS: Settings = {
+  allow_managed_hooks_only: true,
+  allowed_approval_policies: ['on-request'],
+  allowed_sandbox_modes: ['read-only', 'workspace-write'],
+  // Text typed into a running shell never reaches the hook, so the tool for it is taken away.
+  features: { hooks: true, unified_exec: false },
+};
+
+const NO_SEARCH: Settings = { allowed_web_search_modes: ['disabled'] };
+
+function modelGateway(gatewayUrl: string): Settings {
+  const govern = { name: 'Govern', base_url: `${gatewayUrl}/v1`, env_key: GATEWAY_KEY_VARIABLE, wire_api: 'responses' };
+  return { model_provider: 'govern', model_providers: { govern } };
+}
+
+function native(org: OrganisationPolicy): Settings {
+  const prefix_rules = prefixRules(org);
+  const servers = gatewayServers(org).map(
+    ([name, url]) => [name, { url, bearer_token_env_var: GATEWAY_KEY_VARIABLE }] as const,
+  );
+  return {
+    ...LOCKS,
+    ...(searchIsOpenToAll(org) ? {} : NO_SEARCH),
+    ...(prefix_rules.length > 0 ? { rules: { prefix_rules } } : {}),
+    ...(org.gatewayUrl === null ? {} : modelGateway(org.gatewayUrl)),
+    ...(servers.length > 0 ? { managed_config: { mcp_servers: Object.fromEntries(servers) } } : {}),
+  };
+}
+
+export const codexSetup: EngineSetup = {
+  native,
+  files(installation): ManagedFile[] {
+    const { platform, enforce, policy } = installation;
+    const { managed_config = {}, ...requirements } = policy?.native ?? { ...LOCKS, ...NO_SEARCH };
+    const stamp = promptStamp(requirements);
+    const command = failClosedLine(platform, stamp === null ? enforce : [...enforce, NATIVE_STAMP_OPTION, stamp]);
+    const hooks = hookTable(installation, ['PreToolUse', 'UserPromptSubmit'], { command });
+    const content = { ...requirements, hooks };
+    // Windows has no machine-wide file that outranks the user's MCP servers.
+    if (platform === 'win32')
+      return [{ path: 'C:\\ProgramData\\OpenAI\\Codex\\requirements.toml', format: 'toml', content }];
+    return [
+      { path: '/etc/codex/requirements.toml', format: 'toml', content },
+      { path: '/etc/codex/managed_config.toml', format: 'toml', content: managed_config as Settings },
+    ];
+  },
+};

@@ -1,0 +1,28 @@
+import type { OrganisationPolicy } from '../manifest-format/policy-document.js';
+import { type Effect, type Kind, type Rule, strictness } from '../policy-engine/index.js';
+
+/** Where a person keeps the Govern key that their engine presents to the gateways. */
+export const GATEWAY_KEY_VARIABLE = 'KEYSTONE_GATEWAY_KEY';
+
+/** The organisation's rules that need no approver and hold, at least as strictly, for every person in every project. */
+export function firmRules(org: OrganisationPolicy, kind: Kind, effect: Effect): Rule[] {
+  const ofKind = org.rules.filter((rule) => rule.kind === kind);
+  const candidates = ofKind.filter((r) => r.scope === 'org' && r.effect === effect && r.approval !== 'approvers');
+  const [sample] = candidates;
+  if (!sample || org.settings.kinds[kind].delegation === 'none') return candidates;
+  const contested = new Set(ofKind.filter((rule) => strictness(rule) < strictness(sample)).map((rule) => rule.pattern));
+  return candidates.filter((rule) => rule.locked || !contested.has(rule.pattern));
+}
+
+/** The words of a shell pattern that every engine reads as Govern does: plain words, then at most a final ` *`. */
+export function plainCommand(pattern: string): { words: string[]; open: boolean } | null {
+  const [, words, star] = /^(\w[\w.+-]*(?: [\w./:@+,=-]+)*)( \*)?$/.exec(pattern) ?? [];
+  return words === undefined ? null : { words: words.split(' '), open: star !== undefined };
+}
+
+/** The catalog's servers that the MCP gateway fronts, each with its address there. */
+export function gatewayServers({ gatewayUrl, mcpServers }: OrganisationPolicy): [name: string, url: string][] {
+  if (gatewayUrl === null) return [];
+  const names = mcpServers.filter((server) => server.url !== null).map((server) => server.name);
+  return names.sort().map((name) => [name, `${gatewayUrl}/mcp/${encodeURIComponent(name)}`]);
+}
