@@ -28,7 +28,7 @@ const TABLES = `
   );
   CREATE INDEX event_log_by_category ON event_log (category, log_position);
   CREATE INDEX event_log_by_org ON event_log (org_id, log_position);
-  CREATE INDEX event_log_by_org_and_category ON event_log (org_id, category, log_position);`;
+  CREATE INDEX event_log_by_category_and_org ON event_log ((category || '-' || org_id), log_position);`;
 
 // Returns the last event's position, or null for a conflict. A null expectation accepts any position.
 const APPEND = `

@@ -1,4 +1,6 @@
-import type { LogFilter } from '../port.js';
+import type { PageLimits } from '../adapter.js';
+import type { LogFilter, LogOptions } from '../port.js';
+import { streamName } from '../streams.js';
 import type { Statement } from './connections.js';
 
 export const APPEND: Statement = {
@@ -37,29 +39,37 @@ export const WAS_GIVEN_OUT: Statement = {
 
 export const PING: Statement = { name: 'ping', text: 'SELECT FROM events LIMIT 0' };
 
-/** Takes the position to start after, the most events, the most bytes, the organisation and the categories. */
-export function readLogStatement({ orgId, categories }: LogFilter): Statement {
-  const keys = [...(orgId === undefined ? [] : ['org_id']), ...(categories ? ['category'] : [])];
-  const index = [...keys, 'log_position'].join(', ');
-  // With `=` the planner may walk the whole log in order and filter it. Only the matching index can order an ANY.
-  const matches = keys.map((key) => `AND ${key} = ANY (ARRAY[wanted.${key}])`).join(' ');
-  return {
-    name: `read-log ${index}`,
-    text: `
-      WITH page AS (
-        SELECT entry.* FROM (SELECT $4::text AS org_id, unnest($5::text[]) AS category) AS wanted, LATERAL (
-          SELECT log_position, stream, position FROM event_log WHERE log_position > $1 ${matches}
-          ORDER BY ${index} LIMIT $2
-        ) AS entry
-        ORDER BY log_position LIMIT $2
-      ), sized AS (
-        SELECT page.*, event.*, count(*) OVER () AS found, sum(bytes) OVER (ORDER BY log_position) - bytes AS before
-        FROM page, LATERAL (
-          SELECT id, type, data, metadata, octet_length(data) + octet_length(metadata) AS bytes FROM events
-          WHERE stream = page.stream AND position = page.position LIMIT 1
-        ) AS event
-      )
-      SELECT log_position, stream, position, id, type, data, metadata, found FROM sized
-      WHERE before < $3 ORDER BY log_position`,
-  };
+interface LogIndex {
+  /** What the index has in front of the log position. */
+  readonly key: string;
+  readonly wanted: readonly string[];
+}
+
+function indexFor({ orgId, categories }: LogFilter): LogIndex {
+  if (!categories) return orgId === undefined ? { key: `''::text`, wanted: [''] } : { key: 'org_id', wanted: [orgId] };
+  if (orgId === undefined) return { key: 'category', wanted: categories };
+  return { key: `(category || '-' || org_id)`, wanted: categories.map((category) => streamName(category, orgId)) };
+}
+
+export function readLogQuery(options: LogOptions, limits: PageLimits): { statement: Statement; values: unknown[] } {
+  const { key, wanted } = indexFor(options);
+  const values = [options.after ?? 0, limits.events, limits.bytes, [...new Set(wanted)]];
+  // With `=` the planner may walk the whole log in order and filter it. Only the key's own index can order an ANY.
+  const text = `
+    WITH page AS (
+      SELECT entry.* FROM unnest($4::text[]) AS wanted, LATERAL (
+        SELECT log_position, stream, position FROM event_log WHERE ${key} = ANY (ARRAY[wanted]) AND log_position > $1
+        ORDER BY ${key}, log_position LIMIT $2
+      ) AS entry
+      ORDER BY log_position LIMIT $2
+    ), sized AS (
+      SELECT page.*, event.*, count(*) OVER () AS found, sum(bytes) OVER (ORDER BY log_position) - bytes AS before
+      FROM page, LATERAL (
+        SELECT id, type, data, metadata, octet_length(data) + octet_length(metadata) AS bytes FROM events
+        WHERE stream = page.stream AND position = page.position LIMIT 1
+      ) AS event
+    )
+    SELECT log_position, stream, position, id, type, data, metadata, found FROM sized
+    WHERE before < $3 ORDER BY log_position`;
+  return { statement: { name: `read-log ${key}`, text }, values };
 }

@@ -114,15 +114,10 @@ export class PostgresEventStore implements EventStore {
   }
 
   private async readPage(options: LogOptions, limits: PageLimits): Promise<PageRead> {
-    const { after, orgId, categories } = options;
+    const { after } = options;
     if (after !== null && !LOG_POSITION.test(after)) throw new InvalidLogPositionError();
-    const rows = await this.query<LogRow>(sql.readLogStatement(options), [
-      after ?? 0,
-      limits.events,
-      limits.bytes,
-      orgId,
-      categories ? [...new Set(categories)] : [null],
-    ]);
+    const { statement, values } = sql.readLogQuery(options, limits);
+    const rows = await this.query<LogRow>(statement, values);
     // A reader from before a restore would otherwise miss every event up to the position that it holds.
     if (rows.length === 0 && after !== null && (await this.query(sql.WAS_GIVEN_OUT, [after])).length === 0) {
       throw new InvalidLogPositionError();
