@@ -1,7 +1,10 @@
 /** The position of a stream that has no events. Its first event is at 0. */
 export const NO_STREAM = -1;
 
-/** The most that one append may hold, as UTF-8 JSON of types, data and metadata. EventStoreDB's default is 1 MiB. */
+/**
+ * The most that one append may hold, as UTF-8 JSON of data and metadata plus two bytes for each character of a type.
+ * That is how EventStoreDB counts, and its default limit is 1 MiB.
+ */
 export const MAX_APPEND_BYTES = 1_000_000;
 
 export interface EventMetadata {

@@ -1,0 +1,110 @@
+import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { DataSource, type SelectQueryBuilder } from 'typeorm';
+import { z } from 'zod';
+import { Decisions, decisionsProjection, type DecisionRow } from '../../projections/decisions/projection.js';
+import { Projector } from '../../projections/projector.js';
+import { cursorPart, decodeCursor, pageOf, pageSize, type Page } from '../platform/paging.js';
+import { normaliseProject } from '../policy-engine/index.js';
+import type { DecisionFilter, DecisionQuery, DecisionSummary, DecisionSummaryQuery, DecisionView } from './dto.js';
+
+const EXACT_FILTERS = [
+  'user_id',
+  'project',
+  'engine',
+  'kind',
+  'effect',
+  'outcome',
+  'enforcer',
+  'session',
+  'rule_id',
+  'approval_id',
+  'target_sha256',
+] as const;
+const CURSOR = z.tuple([cursorPart.time, cursorPart.text, cursorPart.uuid]);
+const MAX_OUTCOME_COUNTS = 5_000;
+const TOP_RULES = 10;
+
+function matching(db: DataSource, orgId: string, filter: DecisionFilter): SelectQueryBuilder<DecisionRow> {
+  const values = { ...filter, project: filter.project && normaliseProject(filter.project) };
+  const select = db.createQueryBuilder(Decisions, 'd').where('org_id = :orgId', { orgId });
+  for (const field of EXACT_FILTERS) {
+    if (values[field] !== undefined) select.andWhere(`${field} = :${field}`, { [field]: values[field] });
+  }
+  if (filter.from !== undefined) select.andWhere('at >= :from', { from: filter.from });
+  if (filter.to !== undefined) select.andWhere('at < :to', { to: filter.to });
+  return select;
+}
+
+export class ListDecisions extends Query<Page<DecisionView>> {
+  constructor(
+    readonly orgId: string,
+    readonly query: DecisionQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(ListDecisions)
+export class ListDecisionsHandler implements IQueryHandler<ListDecisions> {
+  constructor(
+    private readonly db: DataSource,
+    private readonly projector: Projector,
+  ) {}
+
+  async execute({ orgId, query }: ListDecisions): Promise<Page<DecisionView>> {
+    const select = matching(this.db, orgId, query);
+    const [at, id, reporter] = decodeCursor(query, CURSOR) ?? [];
+    if (at !== undefined)
+      select.andWhere('at <= :at AND (at, id, reporter) < (:at, :id, :reporter)', { at, id, reporter });
+    await this.projector.current(decisionsProjection, orgId);
+    const rows = await select
+      .orderBy({ 'd.at': 'DESC', 'd.id': 'DESC', 'd.reporter': 'DESC' })
+      .limit(pageSize(query) + 1)
+      .getMany();
+    return pageOf(
+      rows,
+      query,
+      (row) => [row.at, row.id, row.reporter],
+      ({ org_id, reporter, day, ...row }) => ({ ...row, at: row.at.toISOString() }),
+    );
+  }
+}
+
+export class SummariseDecisions extends Query<DecisionSummary> {
+  constructor(
+    readonly orgId: string,
+    readonly query: DecisionSummaryQuery,
+  ) {
+    super();
+  }
+}
+
+@QueryHandler(SummariseDecisions)
+export class SummariseDecisionsHandler implements IQueryHandler<SummariseDecisions> {
+  constructor(
+    private readonly db: DataSource,
+    private readonly projector: Projector,
+  ) {}
+
+  async execute({ orgId, query }: SummariseDecisions): Promise<DecisionSummary> {
+    await this.projector.current(decisionsProjection, orgId);
+    const counts = await matching(this.db, orgId, query)
+      .select([`date_trunc(:interval, at, 'UTC') AS start`, 'outcome', 'count(*)::integer AS count'])
+      .setParameter('interval', query.interval ?? 'day')
+      .groupBy('start, outcome')
+      .orderBy({ start: 'DESC', outcome: 'DESC' })
+      .limit(MAX_OUTCOME_COUNTS)
+      .getRawMany<Omit<DecisionSummary['outcomes'][number], 'at'> & { start: Date }>();
+    const top_rules = await matching(this.db, orgId, query)
+      .select(['rule_id', 'count(*)::integer AS count'])
+      .andWhere('rule_id IS NOT NULL')
+      .groupBy('rule_id')
+      .orderBy({ count: 'DESC', rule_id: 'ASC' })
+      .limit(TOP_RULES)
+      .getRawMany<DecisionSummary['top_rules'][number]>();
+    return {
+      outcomes: counts.reverse().map(({ start, ...count }) => ({ at: start.toISOString(), ...count })),
+      top_rules,
+    };
+  }
+}

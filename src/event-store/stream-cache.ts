@@ -1,0 +1,109 @@
+import { LRUCache } from 'lru-cache';
+import { asKnown, readCommands, type Aggregate, type DomainEvent } from './aggregate.js';
+import { NO_STREAM, type EventStore, type StoredEvent } from './port.js';
+
+const MAX_CACHED_STREAMS = 2_000;
+
+/**
+ * A stream's state at a position. A cached one moves forward in place, a whole command at a time, so read the fields
+ * that must agree without an `await` between them.
+ */
+export interface Folded<S> {
+  state: S;
+  position: number;
+  /** The event at `position`, without its data. */
+  last: Pick<StoredEvent, 'id' | 'metadata'> | null;
+}
+
+/** A starting point that spares folding from the first event. It is used only if the log holds `eventId` there. */
+export interface Snapshot<S> {
+  readonly state: S;
+  readonly position: number;
+  readonly eventId: string;
+}
+
+interface Refresh<S> {
+  readonly running: Promise<Folded<S>>;
+  next?: Promise<Folded<S>>;
+}
+
+export function unfolded<S, E extends DomainEvent>(aggregate: Aggregate<S, E>): Folded<S> {
+  return { state: aggregate.initial(), position: NO_STREAM, last: null };
+}
+
+/** Events that `folded` has seen already are passed over. */
+export function advance<S, E extends DomainEvent>(
+  aggregate: Aggregate<S, E>,
+  folded: Folded<S>,
+  events: readonly StoredEvent[],
+): void {
+  for (const event of events) {
+    if (event.position <= folded.position) continue;
+    folded.state = aggregate.evolve(folded.state, asKnown<E>(event));
+    folded.position = event.position;
+    folded.last = { id: event.id, metadata: event.metadata };
+  }
+}
+
+/** Folded state that is confirmed against the log each time it is asked for. */
+export class StreamCache<S, E extends DomainEvent> {
+  private readonly folds = new LRUCache<string, Folded<S>>({ max: MAX_CACHED_STREAMS });
+  private readonly refreshes = new Map<string, Refresh<S>>();
+
+  constructor(
+    private readonly store: EventStore,
+    private readonly aggregate: Aggregate<S, E>,
+    private readonly snapshotOf?: (stream: string) => Promise<Snapshot<S> | undefined>,
+  ) {}
+
+  /**
+   * Holds every event that was acknowledged before this call, on any replica. A read that is under way may have begun
+   * too early for that, so callers who arrive meanwhile share the next one.
+   */
+  current(stream: string): Promise<Folded<S>> {
+    const refresh = this.refreshes.get(stream);
+    if (refresh === undefined) {
+      const running = this.refresh(stream).finally(() => this.refreshes.delete(stream));
+      this.refreshes.set(stream, { running });
+      return running;
+    }
+    const again = (): Promise<Folded<S>> => this.refreshes.get(stream)?.running ?? this.current(stream);
+    return (refresh.next ??= refresh.running.then(again, again));
+  }
+
+  private async refresh(stream: string): Promise<Folded<S>> {
+    try {
+      const folded = (await this.resume(stream)) ?? (await this.catchUp(stream, unfolded(this.aggregate)));
+      if (folded.position === NO_STREAM) this.folds.delete(stream);
+      else this.folds.set(stream, folded);
+      return folded;
+    } catch (error) {
+      if (error instanceof FoldError) this.folds.delete(stream);
+      throw error;
+    }
+  }
+
+  /** Goes on from what is known, unless the log no longer holds it, as after a restore from backup. */
+  private async resume(stream: string): Promise<Folded<S> | undefined> {
+    const cached = this.folds.get(stream);
+    const known = cached ? { ...cached, eventId: cached.last?.id } : await this.snapshotOf?.(stream);
+    if (known === undefined) return undefined;
+    const [last, newer] = await this.store.read(stream, { from: known.position, limit: 2 });
+    if (last === undefined || last.id !== known.eventId) return undefined;
+    const folded = cached ?? { state: known.state, position: known.position, last };
+    return newer === undefined ? folded : this.catchUp(stream, folded);
+  }
+
+  private async catchUp(stream: string, folded: Folded<S>): Promise<Folded<S>> {
+    for await (const events of readCommands(this.store, stream, folded.position + 1)) {
+      try {
+        advance(this.aggregate, folded, events);
+      } catch (cause) {
+        throw new FoldError(`Event ${folded.position + 1} of ${stream} cannot be read.`, { cause });
+      }
+    }
+    return folded;
+  }
+}
+
+class FoldError extends Error {}

@@ -1,0 +1,44 @@
+import { Inject, Injectable } from '@nestjs/common';
+import type { Identity } from '../access/actor.js';
+import { Authenticator, bearerToken } from '../access/authenticator.js';
+import type { EventStore } from '../event-store/port.js';
+import { StreamCache } from '../event-store/stream-cache.js';
+import { EVENT_STORE } from '../platform/tokens.js';
+import { hasEnded, keys, keysStream, type ApiKey, type KeyEvent, type Keys } from './keys.js';
+import { digestOfToken, organisationOfToken } from './token.js';
+
+export function identityOfKey(orgId: string, key: ApiKey): Identity {
+  const { id, user_id, roles, scope, project } = key;
+  return {
+    orgId,
+    userId: user_id,
+    credential: { type: 'api_key', id },
+    roles,
+    scope,
+    project,
+    ended: hasEnded(key, Date.now()),
+  };
+}
+
+/** An organisation's API keys, as the log has them now. */
+@Injectable()
+export class KeyRing {
+  private readonly cache: StreamCache<Keys, KeyEvent>;
+
+  constructor(@Inject(EVENT_STORE) store: EventStore, authenticator: Authenticator) {
+    this.cache = new StreamCache(store, keys);
+    authenticator.register((request) => this.identify(bearerToken(request) ?? ''));
+  }
+
+  async current(orgId: string): Promise<Keys> {
+    return (await this.cache.current(keysStream(orgId))).state;
+  }
+
+  async identify(token: string): Promise<Identity | undefined> {
+    const orgId = organisationOfToken(token);
+    if (orgId === undefined) return undefined;
+    const { byId, idByDigest } = await this.current(orgId);
+    const key = byId.get(idByDigest.get(digestOfToken(token)) ?? '');
+    return key && identityOfKey(orgId, key);
+  }
+}

@@ -1,0 +1,22 @@
+import { Global, Module } from '@nestjs/common';
+import { manifestsProjection } from '../../projections/manifests/projection.js';
+import type { Feature } from '../platform/feature.js';
+import { ManifestsController } from './controller.js';
+import { EvaluateHandler, GetPreviewHandler } from './dry-runs.js';
+import { Contacts, Fleet, ListFleetHandler } from './fleet.js';
+import { GetManifestHandler } from './manifest.js';
+import { Policies } from './policies.js';
+
+@Global()
+@Module({
+  controllers: [ManifestsController],
+  providers: [Policies, Fleet, GetManifestHandler, EvaluateHandler, GetPreviewHandler, ListFleetHandler],
+  exports: [Policies],
+})
+class ManifestsModule {}
+
+export const manifestsFeature: Feature = {
+  module: ManifestsModule,
+  projections: [manifestsProjection],
+  entities: [Contacts],
+};

@@ -1,0 +1,22 @@
+export const LIMITS = {
+  bodyBytes: 1024 * 1024,
+  bodyDepth: 16,
+  pageSize: 200,
+  defaultPageSize: 50,
+  waitSeconds: 120,
+  nameLength: 200,
+  textLength: 2_000,
+  projectLength: 512,
+  members: 100_000,
+  teams: 5_000,
+  teamsPerMember: 200,
+  roles: 200,
+  rolesPerMember: 50,
+  keysPerHolder: 5_000,
+  catalogEntries: 2_000,
+  rules: 50_000,
+  approversPerRule: 20,
+  actionsPerEvaluation: 1_000,
+  /** The largest Postgres integer. */
+  revision: 2_147_483_647,
+} as const;
