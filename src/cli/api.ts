@@ -17,11 +17,18 @@ function required(name: string, hint: string): string {
 }
 
 /** Sends a request as `KEYSTONE_TOKEN`. The path is relative to the organisation unless it starts with `/api/` or `/.`. */
-export async function send(method: string, path: string, body?: unknown, signal: AbortSignal | null = AbortSignal.timeout(TIMEOUT_MS)): Promise<Response> {
+export async function send(
+  method: string,
+  path: string,
+  body?: unknown,
+  signal: AbortSignal | null = AbortSignal.timeout(TIMEOUT_MS),
+): Promise<Response> {
   const server = required('KEYSTONE_URL', 'the server’s address').replace(/\/+$/, '');
   const token = required('KEYSTONE_TOKEN', 'an API key');
   if (!/^[!-~]+$/.test(token)) throw new Error('KEYSTONE_TOKEN holds characters that no API key has.');
-  const base = /^\/(api\/|\.)/.test(path) ? '' : `/api/v1/orgs/${encodeURIComponent(required('ORG_ID', 'the organisation’s id'))}`;
+  const base = /^\/(api\/|\.)/.test(path)
+    ? ''
+    : `/api/v1/orgs/${encodeURIComponent(required('ORG_ID', 'the organisation’s id'))}`;
   const response = await fetch(server + base + path, {
     method,
     headers: { authorization: `Bearer ${token}`, ...(body !== undefined && { 'content-type': 'application/json' }) },
@@ -34,7 +41,11 @@ export async function send(method: string, path: string, body?: unknown, signal:
   });
   if (response.ok) return response;
   const envelope = (await response.json().catch(() => ({}))) as Partial<Refusal['envelope']> | null;
-  throw new Refusal(response.status, { error: `The server answered ${response.status}.`, code: 'unknown', ...envelope });
+  throw new Refusal(response.status, {
+    error: `The server answered ${response.status}.`,
+    code: 'unknown',
+    ...envelope,
+  });
 }
 
 export async function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {

@@ -1,11 +1,24 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { approvalsCommand } from './approvals.js';
+import { auditCommand } from './audit.js';
 import { bootstrapCommand } from './bootstrap.js';
 import { keysCommand } from './keys.js';
+import { policyCommand } from './policy.js';
+import { projectionsCommand } from './projections.js';
 import { serveCommand } from './serve.js';
+import { storeCommand } from './store.js';
 
-const program = new Command('govern').description('The control plane for coding agents.');
-for (const command of [serveCommand(), bootstrapCommand(), keysCommand()]) program.addCommand(command);
+const program = new Command('govern')
+  .description('The control plane for coding agents.')
+  .addCommand(serveCommand())
+  .addCommand(bootstrapCommand())
+  .addCommand(keysCommand())
+  .addCommand(projectionsCommand())
+  .addCommand(storeCommand())
+  .addCommand(auditCommand())
+  .addCommand(policyCommand())
+  .addCommand(approvalsCommand());
 
 try {
   await program.parseAsync();

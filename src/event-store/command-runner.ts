@@ -71,7 +71,7 @@ export class CommandRunner {
     aggregate: Aggregate<S, E>,
     stream: string,
     origin: Origin,
-    decide: Decide<S, NoInfer<E>>,
+    decide: Decide<S, E>,
   ): Promise<Outcome<S, E>> {
     return this.queue.run(stream, async () => {
       for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {

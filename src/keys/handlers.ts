@@ -9,7 +9,7 @@ import { pageBy, type Page } from '../platform/paging.js';
 import { normaliseProject } from '../policy-engine/index.js';
 import type { IssuedKey, KeyQuery, NewKey } from './dto.js';
 import { KeyRing } from './key-ring.js';
-import { issueKey, keys, keysStream, type ApiKey } from './keys.js';
+import { issueKey, keys, keysStream, type ApiKey, type KeyEvent } from './keys.js';
 
 /** A scoped key lies on a laptop or with an agent, so it may neither make nor manage keys. */
 function assertMayManageKeys(actor: Actor): void {
@@ -80,7 +80,7 @@ export class RevokeKeyHandler implements ICommandHandler<RevokeKey> {
   async execute({ context, id }: RevokeKey): Promise<void> {
     const { actor } = context;
     assertMayManageKeys(actor);
-    await this.runner.run(keys, keysStream(actor.orgId), context, (state) => {
+    await this.runner.run(keys, keysStream(actor.orgId), context, (state): KeyEvent[] => {
       const key = found(state.byId, 'API key', id);
       if (!mayManage(actor, key)) assertPermitted(actor.permissions, 'org:manage');
       return key.revoked_at === null ? [{ type: 'org.api_key.revoked', data: { key_id: id } }] : [];

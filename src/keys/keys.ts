@@ -78,7 +78,7 @@ export async function issueKey(
   const { name, user_id, roles = null, scope = null, project = null, expires_at = null } = request;
   const id = randomUUID();
   const token = newToken(orgId);
-  const { state, events, replayed } = await runner.run(keys, keysStream(orgId), origin, (state, { at }) => {
+  const { state, events, replayed } = await runner.run(keys, keysStream(orgId), origin, (state, { at }): KeyEvent[] => {
     const now = Date.parse(at);
     const key = { id, name, user_id, roles, scope, project, expires_at, created_at: at, revoked_at: null };
     if (hasEnded(key, now)) throw invalid('invalid_request', '"expires_at" must be in the future.');

@@ -144,6 +144,8 @@ export class Preview {
   @Nested(RuleSummary, { list: Infinity, description: 'The effective rules.' }) rules!: readonly RuleSummary[];
   @Nested(IgnoredRuleView, { list: Infinity }) ignored!: readonly IgnoredRuleView[];
   @Nested(DeliveredHook, { list: Infinity }) hooks!: readonly DeliveredHook[];
+  @AnyObject({ list: Infinity, description: 'The places that approved hooks take in the managed settings.' })
+  hook_slots!: readonly object[];
   @AnyObject({ description: 'The policy’s part of the engine’s managed settings.' }) native!: object;
   @Nested(GapView, { list: Infinity }) gaps!: readonly GapView[];
 }

@@ -3,13 +3,14 @@ import { manifestsProjection } from '../../projections/manifests/projection.js';
 import type { Feature } from '../platform/feature.js';
 import { ManifestsController } from './controller.js';
 import { EvaluateHandler, GetPreviewHandler } from './dry-runs.js';
+import { EnginesController } from './engines.controller.js';
 import { Contacts, Fleet, ListFleetHandler } from './fleet.js';
 import { GetManifestHandler } from './manifest.js';
 import { Policies } from './policies.js';
 
 @Global()
 @Module({
-  controllers: [ManifestsController],
+  controllers: [ManifestsController, EnginesController],
   providers: [Policies, Fleet, GetManifestHandler, EvaluateHandler, GetPreviewHandler, ListFleetHandler],
   exports: [Policies],
 })

@@ -5,7 +5,7 @@ import { NO_STREAM } from '../event-store/port.js';
 import { issueKey } from '../keys/keys.js';
 import { conflict, notFound } from '../platform/errors.js';
 import { memberByEmail } from './members.js';
-import { organisation, organisationStream } from './state.js';
+import { organisation, organisationStream, type OrganisationEvent } from './state.js';
 
 export interface Founding {
   readonly orgId: string;
@@ -33,7 +33,7 @@ export async function foundOrganisation(
     name: founding.admin.name,
     roles: [ADMIN],
   };
-  await runner.run(organisation, organisationStream(orgId), origin, (_, { position }) =>
+  await runner.run(organisation, organisationStream(orgId), origin, (_, { position }): OrganisationEvent[] =>
     position === NO_STREAM
       ? [
           { type: 'org.created', data: { organisation: { id: orgId, name, operator } } },

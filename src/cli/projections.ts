@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function projectionsCommand(): Command {
+  return new Command('projections');
+}

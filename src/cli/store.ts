@@ -1,0 +1,5 @@
+import { Command } from 'commander';
+
+export function storeCommand(): Command {
+  return new Command('store');
+}
