@@ -14,10 +14,14 @@ export function firmRules(org: OrganisationPolicy, kind: Kind, effect: Effect): 
   return candidates.filter((rule) => rule.locked || !contested.has(rule.pattern));
 }
 
+/** The engines' parsers read these as syntax, so their rules never see them as commands. */
+const SHELL_WORDS =
+  /^(if|then|else|elif|fi|for|while|until|do|done|case|esac|in|select|function|time|coproc|export|declare|typeset|local|readonly|unset|unsetenv)( |$)/;
+
 /** The words of a shell pattern that every engine reads as Govern does: plain words, then at most a final ` *`. */
 export function plainCommand(pattern: string): { words: string[]; open: boolean } | null {
   const [, words, star] = /^(\w[\w.+-]*(?: [\w./:@+,=-]+)*)( \*)?$/.exec(pattern) ?? [];
-  return words === undefined ? null : { words: words.split(' '), open: star !== undefined };
+  return words === undefined || SHELL_WORDS.test(words) ? null : { words: words.split(' '), open: star !== undefined };
 }
 
 /** The catalog's servers that the MCP gateway fronts, each with its address there. */
