@@ -94,7 +94,11 @@ export const ENGINE_FACTS: Readonly<Record<EngineId, EngineFacts>> = {
         reason: "Requirements from the vendor's console or from device management outrank the managed file.",
       },
       { kind: null, reason: "The hook starts in the user's shell, so that shell's start-up files can defeat it." },
-      { kind: null, covered_by: 'hook', reason: "An allow, or a confirmation in Govern, does not lift Codex's own sandbox or prompts." },
+      {
+        kind: null,
+        covered_by: 'hook',
+        reason: "An allow, or a confirmation in Govern, does not lift Codex's own sandbox or prompts.",
+      },
       SEARCH,
       {
         kind: 'network',

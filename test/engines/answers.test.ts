@@ -50,7 +50,8 @@ test("an allow does not skip Claude Code's prompt for leaving its sandbox", () =
 });
 
 describe("Codex's own prompt", () => {
-  const nativeOf = (...patterns) => documentOf('codex', organisation(patterns.map((p) => rule('shell', p, 'ask')))).native;
+  const nativeOf = (...patterns) =>
+    documentOf('codex', organisation(patterns.map((p) => rule('shell', p, 'ask')))).native;
   const native = nativeOf('git push *', 'export *', 'make deploy');
   const context = { native, stamp: promptStamp(native) };
   const prompts = (command, given = context, more = {}) =>

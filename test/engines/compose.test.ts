@@ -53,7 +53,9 @@ test.each(ENGINE_IDS)("the bytes for %s depend neither on the catalogs' order no
 
 test('the gateway closes the gap in model rules', () => {
   const modelGaps = (engine, gatewayUrl) =>
-    documentOf(engine, organisation([], { gatewayUrl })).gaps.flatMap((gap) => (gap.kind === 'model' ? gap.enforced_by : []));
+    documentOf(engine, organisation([], { gatewayUrl })).gaps.flatMap((gap) =>
+      gap.kind === 'model' ? gap.enforced_by : [],
+    );
   expect(modelGaps('claude-code', null)).toEqual(['hook', 'nothing']);
   expect(modelGaps('claude-code', 'https://govern.example')).toEqual(['hook', 'gateway']);
   expect(modelGaps('copilot-cli', 'https://govern.example')).toEqual(['nothing']);
@@ -61,7 +63,9 @@ test('the gateway closes the gap in model rules', () => {
 
 test('coverage names every kind, says why one is not enforced, and marks what was never run', () => {
   const engines = coverage();
-  expect(engines.filter(({ evidence }) => evidence === 'documentation').map(({ engine }) => engine)).toEqual(['cursor']);
+  expect(engines.filter(({ evidence }) => evidence === 'documentation').map(({ engine }) => engine)).toEqual([
+    'cursor',
+  ]);
   for (const { kinds } of engines) {
     expect(Object.keys(kinds)).toEqual(KINDS);
     expect(Object.values(kinds).filter((kind) => kind.enforced_by.length + kind.limits.length === 0)).toEqual([]);

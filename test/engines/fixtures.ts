@@ -22,7 +22,11 @@ export function rule(kind, pattern, effect, more = {}): Rule {
 export function organisation(rules: Rule[] = [], { kinds = {}, ...more } = {}): OrganisationPolicy {
   const settingOf = (kind) => [kind, { default: BUILT_IN_DEFAULTS[kind], delegation: 'none', ...kinds[kind] }];
   return {
-    settings: { kinds: Object.fromEntries(KINDS.map(settingOf)), configured_defaults: [], confirm_compound_commands: true },
+    settings: {
+      kinds: Object.fromEntries(KINDS.map(settingOf)),
+      configured_defaults: [],
+      confirm_compound_commands: true,
+    },
     rules,
     hooks: [],
     engines: Object.fromEntries(ENGINE_IDS.map((engine) => [engine, true])),
@@ -36,6 +40,12 @@ export function organisation(rules: Rule[] = [], { kinds = {}, ...more } = {}): 
 export const documentOf = (engine, org, subject = ANYONE) => composePolicy(org, subject, engine).document;
 
 export function hook(name, more = {}) {
-  const fixed = { event: 'PostToolUse', matcher: null, engines: ENGINE_IDS, timeout_seconds: 30, sha256: 'a'.repeat(64) };
+  const fixed = {
+    event: 'PostToolUse',
+    matcher: null,
+    engines: ENGINE_IDS,
+    timeout_seconds: 30,
+    sha256: 'a'.repeat(64),
+  };
   return { id: `id-${name}`, name, ...fixed, ...more };
 }

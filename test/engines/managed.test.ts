@@ -16,7 +16,10 @@ const filesOf = (engine, org, platform = 'linux') =>
   });
 
 describe('managed files', () => {
-  const mcpServers = [{ name: 'docs', url: 'https://mcp.example' }, { name: 'local', url: null }];
+  const mcpServers = [
+    { name: 'docs', url: 'https://mcp.example' },
+    { name: 'local', url: null },
+  ];
   const full = organisation([rule('shell', 'dd *', 'deny')], { gatewayUrl: GATEWAY, mcpServers });
 
   test.each(ENGINE_IDS)('of %s hold the hook on every platform, even before there is a policy', (engine) => {
@@ -59,7 +62,8 @@ describe('managed files', () => {
 });
 
 describe("the hook's command line", () => {
-  const run = (...argv) => spawnSync('/bin/sh', ['-c', failClosedLine('linux', argv)], { input: 'in', encoding: 'utf8' });
+  const run = (...argv) =>
+    spawnSync('/bin/sh', ['-c', failClosedLine('linux', argv)], { input: 'in', encoding: 'utf8' });
 
   test('passes input and any argument on unchanged', () => {
     const word = `a 'b' "c" $(d) \\ \n;`;
@@ -78,13 +82,21 @@ describe("the hook's command line", () => {
 
 describe('merging', () => {
   const fileOf = (content, format = 'json') => ({ path: '/etc/settings', format, content });
-  const merge = (content, { text, receipt = null }, format = 'json') => mergeManagedFile(fileOf(content, format), text, receipt);
+  const merge = (content, { text, receipt = null }, format = 'json') =>
+    mergeManagedFile(fileOf(content, format), text, receipt);
   const theirs = { model: 'm', lock: false, permissions: { deny: ['theirs', 'both'] } };
-  const first = merge({ lock: true, env: { A: '1' }, permissions: { deny: ['both', 'old'] } }, { text: JSON.stringify(theirs) });
+  const first = merge(
+    { lock: true, env: { A: '1' }, permissions: { deny: ['both', 'old'] } },
+    { text: JSON.stringify(theirs) },
+  );
 
   test('keeps what is not ours and replaces what was', () => {
     const second = merge({ lock: true, permissions: { deny: ['new'] } }, first);
-    expect(JSON.parse(second.text)).toEqual({ model: 'm', lock: true, permissions: { deny: ['theirs', 'both', 'new'] } });
+    expect(JSON.parse(second.text)).toEqual({
+      model: 'm',
+      lock: true,
+      permissions: { deny: ['theirs', 'both', 'new'] },
+    });
   });
 
   test('keeps what an administrator added since', () => {
@@ -92,7 +104,11 @@ describe('merging', () => {
     edited.env.B = '2';
     edited.permissions.deny.push('later');
     const { text } = merge({}, { ...first, text: JSON.stringify(edited) });
-    expect(JSON.parse(text)).toEqual({ ...theirs, env: { B: '2' }, permissions: { deny: ['theirs', 'both', 'later'] } });
+    expect(JSON.parse(text)).toEqual({
+      ...theirs,
+      env: { B: '2' },
+      permissions: { deny: ['theirs', 'both', 'later'] },
+    });
   });
 
   test('recovers from a crash between the receipt and the file', () => {

@@ -5,7 +5,10 @@ import { documentOf, organisation, PROJECT, rule } from './fixtures.js';
 const PLACE = { home: '/home/dev', cwd: PROJECT, project_root: PROJECT, branch: 'work' };
 const nativeOf = (engine, rules, more?) => documentOf(engine, organisation(rules, more)).native;
 const prefixRules = (native) =>
-  (native.rules?.prefix_rules ?? []).map(({ pattern, decision }) => [pattern.map(({ token }) => token).join(' '), decision]);
+  (native.rules?.prefix_rules ?? []).map(({ pattern, decision }) => [
+    pattern.map(({ token }) => token).join(' '),
+    decision,
+  ]);
 
 test.each([
   ['shell', 'dd *', ['Bash(dd *)']],
@@ -59,9 +62,21 @@ describe('for every person and project on a machine', () => {
     file_write: ['**/a', '/etc/**'],
     git_push: ['main', '*'],
   };
-  const LINES = ['git', 'git status', 'git push', 'git push origin main', 'git pushy', 'rm a', 'rm -r a', 'rmdir a', 'make main'];
+  const LINES = [
+    'git',
+    'git status',
+    'git push',
+    'git push origin main',
+    'git pushy',
+    'rm a',
+    'rm -r a',
+    'rmdir a',
+    'make main',
+  ];
   const PATHS = [`${PROJECT}/.env`, '/a/.env', '/a/.envrc', '/a/b.pem', '/home/dev/.ssh/id', '/etc/shadow', '/etc/a/b'];
-  const SUBJECTS = [[], ['a'], ['b'], ['a', 'b']].flatMap((teams) => [null, 'p'].map((project) => ({ teams, project })));
+  const SUBJECTS = [[], ['a'], ['b'], ['a', 'b']].flatMap((teams) =>
+    [null, 'p'].map((project) => ({ teams, project })),
+  );
 
   const target = fc.constantFrom(...Object.entries(PATTERNS).flatMap(([kind, list]) => list.map((one) => [kind, one])));
   const scope = fc.constantFrom(['org', null], ['org', null], ['team', 'a'], ['team', 'b'], ['project', 'p']);
@@ -81,14 +96,22 @@ describe('for every person and project on a machine', () => {
   /** Claude Code's reading of a rule, for the file or command itself. */
   function claudeDenies(entry, { kind, target }) {
     const [, tool, pattern] = /^(\w+)\((.*)\)$/.exec(entry);
-    if (tool === 'Bash') return kind === 'shell' && (pattern.endsWith(' *') ? startsWith(target, pattern.slice(0, -2)) : target === pattern);
+    if (tool === 'Bash')
+      return (
+        kind === 'shell' && (pattern.endsWith(' *') ? startsWith(target, pattern.slice(0, -2)) : target === pattern)
+      );
     const spelled = { '/**': '(/.*)?', '*': '[^/]*', '.': '\\.' };
     const absolute = pattern.replace(/^\/\//, '/').replace(/^~/, PLACE.home);
-    return kind === 'file_read' && new RegExp(`^${absolute.replace(/\/\*\*|[*.]/g, (part) => spelled[part])}$`).test(target);
+    return (
+      kind === 'file_read' && new RegExp(`^${absolute.replace(/\/\*\*|[*.]/g, (part) => spelled[part])}$`).test(target)
+    );
   }
 
   test('a native rule agrees with the decision', () => {
-    const actions = [...LINES.map((target) => ({ kind: 'shell', target })), ...PATHS.map((target) => ({ kind: 'file_read', target }))];
+    const actions = [
+      ...LINES.map((target) => ({ kind: 'shell', target })),
+      ...PATHS.map((target) => ({ kind: 'file_read', target })),
+    ];
     const seen = new Set();
     const property = fc.property(anyOrg, (org) => {
       const [claude, codex] = ['claude-code', 'codex'].map((engine) => documentOf(engine, org).native);

@@ -71,9 +71,24 @@ test.each([
   ['claude-code', 'Monitor', { ws: { url: 'wss://a.example' } }, ['network a.example:443']],
   ['claude-code', 'TodoWrite', { todos: [] }, []],
   ['codex', 'mcp__a__b__c', {}, ['mcp_tool a/b__c', 'mcp_tool a__b/c']],
-  ['codex', 'apply_patch', { command: PATCH }, ['file_write $P/a.txt', 'file_write $P/../b.txt', 'file_write /etc/c', 'file_write $P/d', 'file_read $P/a.txt']],
-  ['gemini-cli', 'web_fetch', { prompt: 'see http://a.example and\nhttps://b.example:8/x' }, ['network a.example:80', 'network b.example:8']],
-  ['gemini-cli', 'read_many_files', { include: ['src/*.ts'] }, ['file_read $P/src/*.ts (all)', 'file_read $P/src (all)']],
+  [
+    'codex',
+    'apply_patch',
+    { command: PATCH },
+    ['file_write $P/a.txt', 'file_write $P/../b.txt', 'file_write /etc/c', 'file_write $P/d', 'file_read $P/a.txt'],
+  ],
+  [
+    'gemini-cli',
+    'web_fetch',
+    { prompt: 'see http://a.example and\nhttps://b.example:8/x' },
+    ['network a.example:80', 'network b.example:8'],
+  ],
+  [
+    'gemini-cli',
+    'read_many_files',
+    { include: ['src/*.ts'] },
+    ['file_read $P/src/*.ts (all)', 'file_read $P/src (all)'],
+  ],
   ['copilot-cli', 'grep', { paths: ['/a', 'b'] }, ['file_read /a (all)', 'file_read $P/b (all)']],
   ['copilot-cli', 'bash', '{"command":"ls"}', ['shell ls']],
   ['copilot-cli', 'apply_patch', '*** Begin Patch\n*** Add File: a\n', ['file_write $P/a']],
@@ -105,8 +120,14 @@ test.each(['claude-code', 'codex', 'gemini-cli', 'copilot-cli'])('an unknown too
 
 test('the model is read wherever an engine gives it', () => {
   const prompt = { event: 'prompt', actions: [] };
-  expect(HOOK_PROTOCOLS.codex.read(payload('codex', 'UserPromptSubmit'))).toMatchObject({ ...prompt, model: 'gpt-5.5' });
-  const request = payload('gemini-cli', 'glob', { hook_event_name: 'BeforeModel', llm_request: { model: 'gemini-2.5-pro' } });
+  expect(HOOK_PROTOCOLS.codex.read(payload('codex', 'UserPromptSubmit'))).toMatchObject({
+    ...prompt,
+    model: 'gpt-5.5',
+  });
+  const request = payload('gemini-cli', 'glob', {
+    hook_event_name: 'BeforeModel',
+    llm_request: { model: 'gemini-2.5-pro' },
+  });
   expect(HOOK_PROTOCOLS['gemini-cli'].read(request)).toMatchObject({ ...prompt, model: 'gemini-2.5-pro' });
   expect(using('claude-code', 'Skill', {}, { model: 'claude-opus-5-6[1m]' }).model).toBe('claude-opus-5-6');
 });
