@@ -153,13 +153,9 @@ export const DRIVERS: Record<RealEngine, Driver> = {
   'copilot-cli': copilotCli,
 };
 
-/** The engines that this run tests: GOVERN_TEST_ENGINES is `all` or a list with commas. */
+/** Claude Code and Codex always run. GOVERN_TEST_ENGINES=all adds the others. */
 export function chosenEngines(): RealEngine[] {
-  const chosen = process.env.GOVERN_TEST_ENGINES ?? 'claude-code,codex';
-  const names = chosen === 'all' ? Object.keys(DRIVERS) : chosen.split(',');
-  const unknown = names.find((name) => !Object.hasOwn(DRIVERS, name));
-  if (unknown !== undefined) {
-    throw new Error(`GOVERN_TEST_ENGINES names "${unknown}"; choose from all, ${Object.keys(DRIVERS).join(', ')}.`);
-  }
-  return names as RealEngine[];
+  const chosen = process.env.GOVERN_TEST_ENGINES;
+  if (chosen && chosen !== 'all') throw new Error(`GOVERN_TEST_ENGINES is "${chosen}"; set it to "all" or not at all.`);
+  return chosen ? (Object.keys(DRIVERS) as RealEngine[]) : ['claude-code', 'codex'];
 }

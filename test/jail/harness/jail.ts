@@ -44,7 +44,7 @@ const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 export class Jail {
   private readonly folder = mkdtempSync(join(tmpdir(), 'govern-jail-'));
   private readonly listeners = new Map<number, (report: Report) => void>();
-  private readonly bridges: Server[] = [];
+  private readonly bridges = new Map<number, Server>();
   private readonly init: ChildProcess;
   private readonly ended: Promise<unknown>;
   private nextId = 0;
@@ -64,8 +64,14 @@ export class Jail {
   /** Makes a loopback address of this machine work inside, unchanged. */
   async bridge(url: string): Promise<void> {
     const port = Number(new URL(url).port);
-    this.bridges.push(await forward({ path: join(this.folder, 'bridges', String(port)) }, { host: '127.0.0.1', port }));
+    const path = join(this.folder, 'bridges', String(port));
+    this.bridges.set(port, await forward({ path }, { host: '127.0.0.1', port }));
     await this.ask({ type: 'bridge', id: this.nextId++, port }).finished;
+  }
+
+  /** Takes a bridged address away, as if the machine were offline. */
+  cut(url: string): void {
+    this.bridges.get(Number(new URL(url).port))?.close();
   }
 
   start(argv: string[], { root, cwd = '/', env, input = '', terminal }: RunOptions = {}): Running {
@@ -123,7 +129,7 @@ export class Jail {
   async close(): Promise<void> {
     if (this.init.connected) this.init.disconnect();
     await this.ended;
-    for (const server of this.bridges) server.close();
+    for (const server of this.bridges.values()) server.close();
     rmSync(this.folder, { recursive: true });
   }
 

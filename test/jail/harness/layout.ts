@@ -12,6 +12,7 @@ export const NODE = '/opt/bin/node';
 export const MODULES = '/opt/engines/node_modules';
 export const PROGRAMS = '/opt/govern';
 export const AGENT = `${PROGRAMS}/keystone-agent.cjs`;
+export const STATE_DIR = `/var/lib/keystone-agent/${USER.name}`;
 export const BRIDGES = '/run/bridges';
 
 export const UNSHARE = ['--mount', '--net', '--pid', '--ipc', '--fork', '--kill-child'];

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { KEYSTONE_AGENT } from '../../support/server.js';
 import { DRIVERS, type RealEngine } from './engines.js';
 import { type Finished, Jail, type Running } from './jail.js';
-import { AGENT, NODE, PROJECT } from './layout.js';
+import { AGENT, NODE, PROJECT, USER } from './layout.js';
 import type { ToolCall } from './model-apis.js';
 import { type Conversation, ScriptedModel } from './model.js';
 
@@ -23,14 +25,15 @@ export class Machine extends Jail {
   static async start(): Promise<Machine> {
     const machine = new Machine(await ScriptedModel.start());
     await machine.bridge(machine.model.url);
+    await machine.write(AGENT, readFileSync(KEYSTONE_AGENT, 'utf8'));
     await machine.run(['git', 'init', '-q', '-b', 'main', PROJECT]);
     await machine.run(['git', 'remote', 'add', 'origin', REMOTE], { cwd: PROJECT });
     return machine;
   }
 
-  /** Runs `keystone-agent` as root. */
+  /** Runs `keystone-agent` as root, on the developer's behalf. */
   agent(args: string[], env?: Record<string, string>): Promise<string> {
-    return this.run([NODE, AGENT, ...args], { root: true, env });
+    return this.run([NODE, AGENT, ...args, '--user', USER.name], { root: true, env });
   }
 
   /** Starts a real engine in the project. Its model makes `calls`, one a turn. One engine runs at a time. */
