@@ -1,5 +1,5 @@
 import { applyDecorators, type Type as Class } from '@nestjs/common';
-import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { ApiProperty } from '@nestjs/swagger';
 import { Transform, Type } from 'class-transformer';
 import { isEmail, isISO8601, isRFC3339, isURL, ValidateBy, ValidateIf, ValidateNested } from 'class-validator';
 import { LIMITS } from './limits.js';
@@ -41,7 +41,7 @@ function field(
       ...(nullable && { nullable }),
       description,
       required: !optional,
-    } as ApiPropertyOptions),
+    }),
     ValidateIf((_, value) => !((optional && value === undefined) || (nullable && value === null))),
     ValidateBy({
       name: 'field',

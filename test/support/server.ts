@@ -53,9 +53,8 @@ export function client(url: string, orgId: string, token: string) {
   const send =
     (method: string) =>
     (path: string, body?: unknown): supertest.Test => {
-      const request = supertest(url)
-        [method](path.startsWith('/api/') ? path : `/api/v1/orgs/${orgId}${path}`)
-        .auth(token, { type: 'bearer' });
+      const address = path.startsWith('/api/') ? path : `/api/v1/orgs/${orgId}${path}`;
+      const request = supertest(url)[method](address).auth(token, { type: 'bearer' });
       return body === undefined ? request : request.send(body);
     };
   return {
