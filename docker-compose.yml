@@ -1,0 +1,72 @@
+# Govern on EventStoreDB and Postgres. See docs/event-stores.md.
+name: govern
+
+services:
+  server:
+    build: .
+    restart: unless-stopped
+    init: true
+    stop_grace_period: 30s
+    environment:
+      DATABASE_URL: postgres://govern@postgres/govern
+      PGPASSWORD: &postgres-password ${POSTGRES_PASSWORD:?set it in a file named .env}
+      EVENTSTORE_URL: esdb://eventstoredb:2113?tls=false
+      PUBLIC_URL: ${PUBLIC_URL:-http://127.0.0.1:${GOVERN_PORT:-8080}}
+      NI_AUTH_AGENTPOLICY_SIGNING_KEY_FILE: /etc/govern/signing-key.pem
+    ports:
+      - 127.0.0.1:${GOVERN_PORT:-8080}:8080
+    networks: [default, stores]
+    volumes:
+      - keys:/etc/govern:ro
+      - data:/var/lib/govern
+    cap_drop: [ALL]
+    security_opt: ['no-new-privileges:true']
+    depends_on:
+      signing-key: { condition: service_completed_successfully }
+      eventstoredb: { condition: service_healthy }
+      postgres: { condition: service_healthy }
+
+  signing-key:
+    build: .
+    command: [sh, -c, 'test -f /etc/govern/signing-key.pem || govern keys generate --out /etc/govern/signing-key.pem']
+    network_mode: none
+    healthcheck: { disable: true }
+    volumes:
+      - keys:/etc/govern
+
+  # It has no TLS and no sign-in here, so it publishes no port.
+  eventstoredb:
+    image: eventstore/eventstore:23.10.7-bookworm-slim
+    restart: unless-stopped
+    environment:
+      EVENTSTORE_CLUSTER_SIZE: 1
+      EVENTSTORE_INSECURE: 'true'
+      EVENTSTORE_TELEMETRY_OPTOUT: 'true'
+    networks: [stores]
+    volumes:
+      - events:/var/lib/eventstore
+
+  postgres:
+    image: postgres:18
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: govern
+      POSTGRES_PASSWORD: *postgres-password
+    healthcheck:
+      # Over TCP, because the first start runs a temporary server on the socket.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, govern]
+      interval: 2s
+      retries: 60
+    networks: [stores]
+    volumes:
+      - postgres:/var/lib/postgresql
+
+networks:
+  stores:
+    internal: true
+
+volumes:
+  data:
+  events:
+  keys:
+  postgres:
