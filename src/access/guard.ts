@@ -1,10 +1,10 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
-import type { FastifyRequest } from 'fastify';
-import { notFound } from '../platform/errors.js';
-import { ACCESS, type Access } from '../platform/route.js';
+import type { FastifyReply } from 'fastify';
+import { ApiError, notFound } from '../platform/errors.js';
+import type { Access } from '../platform/route.js';
 import { assertPermitted, type Actor } from './actor.js';
 import { assertLive, Authenticator } from './authenticator.js';
+import { Throttle } from './throttle.js';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -15,21 +15,33 @@ declare module 'fastify' {
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
-    private readonly reflector: Reflector,
     private readonly authenticator: Authenticator,
+    private readonly throttle: Throttle,
   ) {}
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const access = this.reflector.get<Access | undefined>(ACCESS, context.getHandler());
+    const reply = context.switchToHttp().getResponse<FastifyReply>();
+    const { access } = reply.routeOptions.config;
     if (access === undefined || access === 'public') return access === 'public';
+    await this.admit(reply, access);
+    return true;
+  }
 
-    const request = context.switchToHttp().getRequest<FastifyRequest<{ Params: { org?: string } }>>();
-    const actor = await this.authenticator.authenticate(request);
-    if (access !== 'former-member') assertLive(actor);
-    const { org } = request.params;
+  async admit(reply: FastifyReply, access: Exclude<Access, 'public'>): Promise<Actor> {
+    const { request } = reply;
+    let actor: Actor;
+    try {
+      actor = await this.authenticator.authenticate(request);
+      if (access !== 'former-member') assertLive(actor);
+    } catch (error) {
+      if (error instanceof ApiError && error.status === 401) await this.throttle.countFailedSignIn(reply);
+      throw error;
+    }
+    await this.throttle.countRequest(actor.credential.id, reply);
+    const { org } = request.params as { org?: string };
     if (org !== undefined && org.toLowerCase() !== actor.orgId) throw notFound('organisation', org);
     if (access !== 'member' && access !== 'former-member') assertPermitted(actor.permissions, access);
-    request.actor = actor;
-    return true;
+    if (Number((request.query as { wait?: string }).wait) > 0) this.throttle.countWaiting(actor.credential.id, reply);
+    return (request.actor = actor);
   }
 }

@@ -8,6 +8,7 @@ import { MANIFEST_TYPE, type ManifestAnswer, type ManifestClaims } from '../mani
 import { Organisations } from '../organisations/organisations.js';
 import { organisationStream } from '../organisations/state.js';
 import { ApiError } from '../platform/errors.js';
+import { metrics } from '../platform/metrics.js';
 import { SIGNING_KEYS } from '../platform/tokens.js';
 import { normaliseProject } from '../policy-engine/index.js';
 import { stoppageOf } from '../policy/revocations.js';
@@ -62,7 +63,9 @@ export class GetManifestHandler implements IQueryHandler<GetManifest> {
             (draft) => draft.claims.policy_sha256 !== have || draft.claims.revoked !== revoked,
           );
     this.fleet.saw(claims, client.agentVersion);
-    return { manifest: signer.sign(MANIFEST_TYPE, claims), ...(claims.policy_sha256 !== have && { policy }) };
+    const changed = claims.policy_sha256 !== have;
+    metrics.polls.inc({ answer: claims.revoked ? 'revoked' : changed ? 'changed' : 'unchanged' });
+    return { manifest: signer.sign(MANIFEST_TYPE, claims), policy: changed ? policy : undefined };
   }
 
   private async stillHolding(actor: Actor): Promise<Actor> {

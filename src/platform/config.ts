@@ -10,6 +10,8 @@ export interface Config {
   readonly port: number;
   /** The address that people and endpoints use, with no final slash. By default, the one that the server listens on. */
   publicUrl: string;
+  /** Addresses and ranges whose X-Forwarded-For is believed. */
+  readonly trustedProxies: readonly string[];
   readonly dataDir: string;
   readonly logLevel: string;
   /** For features that have settings of their own; see `readSettings`. */
@@ -30,6 +32,7 @@ export function readSettings<Shape extends z.ZodRawShape>(env: Environment, shap
 }
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+const ADDRESS = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]);
 const POSTGRES_URL = 'must be set to a URL such as postgres://user:password@host/database';
 
 export function loadConfig(env: Environment): Config {
@@ -45,6 +48,14 @@ export function loadConfig(env: Environment): Config {
       .url({ protocol: /^https?$/, error: 'must be an http or https URL' })
       .refine((url) => !/[?#@]/.test(url), 'must have no credentials, query or fragment')
       .optional(),
+    TRUSTED_PROXIES: z
+      .string()
+      .transform((list) => list.split(',').map((address) => address.trim()))
+      .refine(
+        (list) => list.every((address) => ADDRESS.safeParse(address).success),
+        'must list IP addresses or CIDR ranges',
+      )
+      .default([]),
     GOVERN_DATA_DIR: z.string().default('.govern'),
     LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
   });
@@ -54,6 +65,7 @@ export function loadConfig(env: Environment): Config {
     host: settings.HOST,
     port: settings.PORT,
     publicUrl: settings.PUBLIC_URL?.replace(/\/+$/, '') ?? '',
+    trustedProxies: settings.TRUSTED_PROXIES,
     dataDir: resolve(settings.GOVERN_DATA_DIR),
     logLevel: settings.LOG_LEVEL,
     env,

@@ -4,7 +4,6 @@ import {
   HttpCode,
   RequestMapping,
   RequestMethod,
-  SetMetadata,
   type ExecutionContext,
   type Type,
 } from '@nestjs/common';
@@ -17,7 +16,6 @@ import { AnyObject, Text, UUID } from './fields.js';
 
 export const ORG = 'api/v1/orgs/:org';
 export const AGENT_POLICY = `${ORG}/agent-policy`;
-export const ACCESS = Symbol('access');
 
 /**
  * Who may call a route: holders of a permission, or of any in a list; anyone with a live credential of the
@@ -38,6 +36,7 @@ export interface Transport {
 
 declare module 'fastify' {
   interface FastifyContextConfig {
+    access?: Access;
     transport?: Transport;
   }
 }
@@ -65,6 +64,7 @@ const COMMON_ERRORS = {
   401: 'The credential is missing, unknown or has ended.',
   403: 'The credential lacks the permission.',
   404: 'There is no such thing in the caller’s organisation.',
+  429: 'The caller is past a rate limit. See `Retry-After`.',
   503: 'A store did not answer. Try again.',
 };
 
@@ -79,8 +79,7 @@ export function Route(
   return applyDecorators(
     RequestMapping({ method: RequestMethod[method], path }),
     HttpCode(status),
-    SetMetadata(ACCESS, access),
-    RouteConfig({ transport }),
+    RouteConfig({ access, transport }),
     ApiOperation({ summary, description }),
     ApiExtension('x-access', access),
     ...(access === 'public' ? [] : [ApiBearerAuth()]),

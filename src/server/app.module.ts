@@ -5,6 +5,7 @@ import { DataSource } from 'typeorm';
 import { Projector } from '../../projections/projector.js';
 import { Authenticator } from '../access/authenticator.js';
 import { AccessGuard } from '../access/guard.js';
+import { Throttle } from '../access/throttle.js';
 import { CommandRunner } from '../event-store/command-runner.js';
 import { StreamWatch } from '../event-store/stream-watch.js';
 import { Organisations } from '../organisations/organisations.js';
@@ -16,6 +17,7 @@ import type { Backend } from './backend.js';
 import { ErrorFilter } from './error-filter.js';
 import { FEATURES } from './features.js';
 import { HealthController } from './health.js';
+import { MetricsController } from './metrics.js';
 
 @Module({})
 export class AppModule {
@@ -31,15 +33,15 @@ export class AppModule {
       { provide: StreamWatch, useValue: backend.watch },
       { provide: Projector, useValue: backend.projector },
     ];
-    const shared = [...values, Organisations, Authenticator];
+    const shared = [...values, Organisations, Authenticator, Throttle, AccessGuard];
     return {
       module: AppModule,
       global: true,
       imports: [CqrsModule.forRoot(), ...FEATURES.map(({ module }) => module)],
-      controllers: [HealthController],
+      controllers: [HealthController, MetricsController],
       providers: [
         ...shared,
-        { provide: APP_GUARD, useClass: AccessGuard },
+        { provide: APP_GUARD, useExisting: AccessGuard },
         { provide: APP_PIPE, useClass: ValidationPipe },
         { provide: APP_FILTER, useClass: ErrorFilter },
       ],

@@ -4,6 +4,7 @@ import { ProjectionHaltedError } from '../../projections/projector.js';
 import { IdempotencyKeyReusedError } from '../event-store/command-runner.js';
 import { AppendTooLargeError, InvalidLogPositionError, StoreUnavailableError } from '../event-store/port.js';
 import { ApiError } from '../platform/errors.js';
+import { metrics } from '../platform/metrics.js';
 import { PolicyInputError } from '../policy-engine/index.js';
 
 const CODES: Readonly<Record<number, string>> = {
@@ -50,6 +51,7 @@ export function toApiError(error: unknown): ApiError {
 
 export function sendError(reply: FastifyReply, error: unknown): void {
   const { status, code, message, details } = withBodyLimit(reply, toApiError(error));
+  metrics.errors.inc({ status });
   if (status >= 500) reply.log.error({ err: error, request_id: reply.request.id, code }, 'request failed');
   if (reply.raw.headersSent) return void reply.raw.destroy();
   if (status === 401) void reply.header('WWW-Authenticate', 'Bearer');

@@ -16,12 +16,13 @@ import { sendError } from './error-filter.js';
 const REQUEST_TIMEOUT_MS = 60_000;
 const MAX_PATH_PARAMETER_LENGTH = 1024;
 
-export function createAdapter(log: Logger): FastifyAdapter {
+export function createAdapter(log: Logger, trustedProxies: readonly string[]): FastifyAdapter {
   const adapter = new FastifyAdapter({
     loggerInstance: log,
     childLoggerFactory: () => log,
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => randomUUID(),
+    trustProxy: trustedProxies.length > 0 && [...trustedProxies],
     bodyLimit: LIMITS.bodyBytes,
     requestTimeout: REQUEST_TIMEOUT_MS,
     routerOptions: { maxParamLength: MAX_PATH_PARAMETER_LENGTH },

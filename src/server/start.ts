@@ -7,6 +7,7 @@ import { loadSigningKeys } from '../signing/signing-keys.js';
 import { AppModule } from './app.module.js';
 import { openBackend, type Backend } from './backend.js';
 import { createAdapter } from './http.js';
+import { measureAppends } from './metrics.js';
 import { serveDocs } from './openapi.js';
 
 const DRAIN_MS = 20_000;
@@ -28,12 +29,13 @@ export async function startServer(
 ): Promise<RunningServer> {
   const signingKeys = loadSigningKeys(config.env);
   const backend = await openBackend(config);
+  measureAppends(backend.store);
   let app: NestFastifyApplication | undefined;
   try {
     const options = { logger: false as const, abortOnError: false, bodyParser: false };
     app = await NestFactory.create<NestFastifyApplication>(
       AppModule.on(config, signingKeys, backend),
-      createAdapter(backend.log),
+      createAdapter(backend.log, config.trustedProxies),
       options,
     );
     serveDocs(app);

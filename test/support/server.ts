@@ -1,15 +1,14 @@
-import { execFile, spawn } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import supertest from 'supertest';
+import { GOVERN, startReplica } from '../../scripts/replica.js';
 import { createDatabase } from './database.js';
 
-export const GOVERN = join(__dirname, '../../dist/src/cli/main.js');
+export { GOVERN, startReplica };
 export const KEYSTONE_AGENT = join(__dirname, '../../dist/keystone-agent.cjs');
 
 export type Server = Awaited<ReturnType<typeof startReplica>>;
@@ -25,27 +24,6 @@ export function govern(args: string[], env = {}): Promise<{ status: number; stdo
       resolve({ status: child.exitCode, stdout, stderr }),
     );
   });
-}
-
-/** One `govern serve` process. */
-export async function startReplica(env) {
-  const child = spawn(process.execPath, [GOVERN, 'serve'], { env: { PATH: process.env.PATH, PORT: '0', ...env } });
-  const exited = once(child, 'exit');
-  const log: string[] = [];
-  child.stderr.on('data', (data) => log.push(String(data)));
-  const url: string = await new Promise((resolve, reject) => {
-    createInterface(child.stdout).on('line', (line) => {
-      log.push(line);
-      if (line.includes('"listening"')) resolve(JSON.parse(line).url);
-      if (line.includes('"code":"internal"')) process.stderr.write(`${line}\n`);
-    });
-    void exited.then(() => reject(new Error(`The server did not start:\n${log.join('\n')}`)));
-  });
-  const stop = async (signal: NodeJS.Signals = 'SIGTERM') => {
-    child.kill(signal);
-    await exited;
-  };
-  return { url, log, pid: child.pid, stop };
 }
 
 /** supertest requests. A path is relative to the organisation unless it starts with `/api/`. */
