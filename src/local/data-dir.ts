@@ -1,4 +1,4 @@
-import { accessSync, closeSync, constants, mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Presence } from './presence.js';
@@ -19,15 +19,15 @@ export async function claimFolder(folder: string): Promise<() => void> {
   if (held === undefined) {
     throw new Error(`"${folder}" is in use by another Govern: stop that one, or choose another GOVERN_DATA_DIR.`);
   }
-  return () => closeSync(held);
+  return () => presence.letGo(held);
 }
 
 /** Undefined when it is still held after that time. */
 export async function holdWhenFree(presence: Presence, patienceMs: number): Promise<number | undefined> {
   const deadline = Date.now() + patienceMs;
-  while (presence.isHeld()) {
-    if (Date.now() > deadline) return undefined;
+  for (;;) {
+    const held = presence.hold();
+    if (held !== undefined || Date.now() > deadline) return held;
     await sleep(50);
   }
-  return presence.hold();
 }

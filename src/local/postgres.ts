@@ -62,9 +62,10 @@ export async function startLocalPostgres(dataDir: string, options: LocalPostgres
     (stopped ??= undo.reduceRight<Promise<void>>((before, step) => before.then(step), Promise.resolve()));
 
   try {
-    const running = await holdWhenFree(new Presence(join(dataDir, 'running')), SHUTDOWN_PATIENCE_MS);
+    const presence = new Presence(join(dataDir, 'running'));
+    const running = await holdWhenFree(presence, SHUTDOWN_PATIENCE_MS);
     if (running === undefined) throw new Error(`An earlier Postgres is still running in "${dataDir}": stop it first.`);
-    undo.push(() => closeSync(running));
+    undo.push(() => presence.letGo(running));
 
     const cluster = join(dataDir, 'cluster');
     const major = existsSync(cluster) ? Number(readFileSync(join(cluster, 'PG_VERSION'), 'utf8')) : undefined;
