@@ -1,9 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
-const INSTALL = 'ci --include=dev --include=optional';
+const INSTALL = 'ci --include=dev --include=optional --loglevel=error';
 const BUILD = 'run --silent build';
 // Notes its arguments in place of installing or building.
 const NPM = '#!/bin/sh\necho "$*" >> calls; mkdir -p node_modules dist; test "$1" != "$FAIL"';
@@ -21,10 +22,12 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(clone, { recursive: true }));
 
+const environment = () => ({ PATH: join(clone, 'bin') + delimiter + process.env.PATH });
+
 function prepare(env = {}) {
   write('calls', '');
   const { status, stderr } = spawnSync(process.execPath, [join(clone, 'scripts/prepare.mjs')], {
-    env: { PATH: join(clone, 'bin') + delimiter + process.env.PATH, ...env },
+    env: { ...environment(), ...env },
     encoding: 'utf8',
   });
   return { status, stderr, calls: readFileSync(join(clone, 'calls'), 'utf8').split('\n').filter(Boolean) };
@@ -54,4 +57,14 @@ it('leaves a linked node_modules alone', () => {
 it('names the Node version that it needs', () => {
   write('package.json', '{"engines": {"node": ">=100.1"}}');
   expect(prepare()).toMatchObject({ status: 1, calls: [], stderr: expect.stringContaining('needs Node 100.1') });
+});
+
+it('takes turns with another run in the same folder', async () => {
+  write('bin/npm', `${NPM}; sleep 0.3`);
+  const run = () => spawn(process.execPath, ['scripts/prepare.mjs'], { cwd: clone, env: environment() });
+  const statuses = await Promise.all([run(), run()].map(async (child) => (await once(child, 'close'))[0]));
+  expect(statuses).toEqual([0, 0]);
+  const calls = readFileSync(join(clone, 'calls'), 'utf8');
+  expect(calls).toContain(BUILD);
+  if (process.platform === 'linux') expect(calls).toBe(`${INSTALL}\n${BUILD}\n`);
 });
