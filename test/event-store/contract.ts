@@ -153,6 +153,14 @@ export function eventStoreContract(connect: () => EventStore, positionPastTheEnd
       expect(await store.read(kept, { limit: 5 })).toHaveLength(1);
     });
 
+    it('lets one of the writers that start a deleted stream again win', async () => {
+      await store.append(stream, NO_STREAM, events(1));
+      await store.delete(stream);
+      const results = await Promise.allSettled(events(10).map((one) => store.append(stream, NO_STREAM, [one])));
+      expect(results.filter(({ status }) => status === 'fulfilled')).toHaveLength(1);
+      expect(await positions({ limit: 5 })).toEqual([1]);
+    });
+
     it.each(['any', NO_STREAM] as const)('lets the stream go on at %s without reusing positions', async (expected) => {
       await store.append(stream, NO_STREAM, events(70));
       await store.delete(stream);

@@ -8,7 +8,7 @@ import type { NewEvent } from '../../src/event-store/port.js';
 /** Past 2^53, where a position that was narrowed to a number goes wrong. */
 const FIRST_POSITION = 2n ** 53n + 1n;
 
-type Kind = 'append' | 'delete' | 'stream' | 'end' | 'log' | 'live';
+type Kind = 'append' | 'stream' | 'end' | 'log' | 'live';
 /** `proceed` does what a healthy server would. Its result answers an append. */
 type Script = (step: { call; proceed: () => unknown; answer?: (error: unknown, result?: unknown) => void }) => void;
 
@@ -67,7 +67,6 @@ export async function startPeer(stream: string) {
         proposed.map((one) => one.getId().getString()),
       );
     },
-    delete: (call) => run('delete', call, () => undefined),
     read(call) {
       const options = call.request.getOptions();
       const send = (responses: ReadResp[]) => () => {

@@ -17,7 +17,6 @@ const REFUSALS: readonly string[] = [
   ErrorType.ACCESS_DENIED,
   ErrorType.MAXIMUM_APPEND_SIZE_EXCEEDED,
   ErrorType.STREAM_DELETED,
-  ErrorType.STREAM_NOT_FOUND,
   ErrorType.WRONG_EXPECTED_VERSION,
 ];
 

@@ -2,8 +2,8 @@ import { setMaxListeners } from 'node:events';
 import {
   jsonEvent,
   StreamDeletedError,
-  StreamNotFoundError,
   WrongExpectedVersionError,
+  type AppendExpectedRevision,
   type JSONType,
 } from '@eventstore/db-client';
 import { DEFAULT_TIMEOUT_MS, encodeAppend, Retries, SUBSCRIPTION_PAGE, type StoreOptions } from '../adapter.js';
@@ -50,17 +50,25 @@ export class EventStoreDbStore implements EventStore {
     const proposed = events.map(({ id, type, data, metadata }) =>
       jsonEvent({ id, type, data: data as JSONType, metadata: { ...metadata } }),
     );
-    const expectedRevision = expected === 'any' ? 'any' : expected === NO_STREAM ? 'no_stream' : BigInt(expected);
+    const send = async (expectedRevision: AppendExpectedRevision) => {
+      const { nextExpectedRevision } = await this.connection.write(this.timeoutMs, (client, options) =>
+        client.appendToStream(stream, proposed, { ...options, expectedRevision }),
+      );
+      return Number(nextExpectedRevision);
+    };
     const started = performance.now();
     try {
       return await this.retries.write(async (resent) => {
-        const written =
-          resent && expected === 'any' ? await this.findRecent(stream, events.at(-1)?.id, started) : undefined;
+        if (expected !== 'any' && expected !== NO_STREAM) return send(BigInt(expected));
+        const written = resent ? await this.findRecent(stream, events.at(-1)?.id, started) : undefined;
         if (written !== undefined) return written;
-        const { nextExpectedRevision } = await this.connection.write(this.timeoutMs, (client, options) =>
-          client.appendToStream(stream, proposed, { ...options, expectedRevision }),
-        );
-        return Number(nextExpectedRevision);
+        if (expected === 'any') return send('any');
+        return send('no_stream').catch(async (error: unknown) => {
+          // A deleted stream counts as missing, though the server still knows its position.
+          if (error instanceof WrongExpectedVersionError && !(await this.last(stream)))
+            return send(error.actualVersion);
+          throw error;
+        });
       });
     } catch (error) {
       throw error instanceof WrongExpectedVersionError ? new PositionConflictError(stream, Number(expected)) : error;
@@ -100,16 +108,14 @@ export class EventStoreDbStore implements EventStore {
     );
   }
 
+  /** Truncates. After the server's own delete, a stream that is appended to again reads as missing for a moment. */
   async delete(stream: string): Promise<void> {
-    try {
-      // A soft delete: after a tombstone the name could never be used again.
-      await this.retries.write(() =>
-        this.connection.write(this.timeoutMs, (client, options) => client.deleteStream(stream, options)),
-      );
-    } catch (error) {
-      // The server calls deleting a missing stream a conflict.
-      if (!(error instanceof WrongExpectedVersionError || isGone(error))) throw error;
-    }
+    const last = await this.retries.read(() => this.last(stream));
+    if (!last) return;
+    const metadata = { truncateBefore: Number(last.revision) + 1 };
+    await this.retries.write(() =>
+      this.connection.write(this.timeoutMs, (client, options) => client.setStreamMetadata(stream, metadata, options)),
+    );
   }
 
   async ping(): Promise<void> {
@@ -120,6 +126,10 @@ export class EventStoreDbStore implements EventStore {
     this.closed.abort();
     this.connection.close();
     return Promise.resolve();
+  }
+
+  private async last(stream: string): Promise<EventRecord | undefined> {
+    return (await this.readRecords(stream, { backwards: true, limit: 1 }))[0];
   }
 
   /**
@@ -153,12 +163,8 @@ export class EventStoreDbStore implements EventStore {
       });
       return records;
     } catch (error) {
-      if (isGone(error)) return [];
+      if (error instanceof StreamDeletedError) return [];
       throw error;
     }
   }
-}
-
-function isGone(error: unknown): boolean {
-  return error instanceof StreamDeletedError || error instanceof StreamNotFoundError;
 }
