@@ -10,7 +10,7 @@ import {
   type StoredEvent,
 } from '../src/event-store/port.js';
 import type { StreamWatch } from '../src/event-store/stream-watch.js';
-import { parseStreamName } from '../src/event-store/streams.js';
+import { parseStreamName, streamName } from '../src/event-store/streams.js';
 import { Cursors, Halts } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import { groupBy, writeEvents } from './write.js';
@@ -95,7 +95,11 @@ export class Projector {
   }
 
   private async take(projection: Projection, page: LogPage, after: LogPosition | null): Promise<void> {
-    for (const stream of new Set(page.events.map((event) => event.stream))) this.watch.notify(stream);
+    const names = page.events.flatMap(({ stream }) => {
+      const { category, orgId } = parseStreamName(stream);
+      return [stream, streamName(category, orgId)];
+    });
+    for (const name of new Set(names)) this.watch.notify(name);
     for (const [orgId, events] of groupBy(page.events, (event) => parseStreamName(event.stream).orgId)) {
       await this.write(projection, orgId, events).catch((error: unknown) => this.halt(projection, orgId, after, error));
     }

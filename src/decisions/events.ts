@@ -1,3 +1,5 @@
+import type { EventStore } from '../event-store/port.js';
+import { parseStreamName, streamName } from '../event-store/streams.js';
 import type { DecisionReport, Enforcer } from '../manifest-format/decision-report.js';
 
 export interface LoggedDecision extends DecisionReport {
@@ -8,4 +10,22 @@ export interface LoggedDecision extends DecisionReport {
 export interface DecisionsReported {
   readonly type: 'agentpolicy.decisions.reported';
   readonly data: { readonly decisions: readonly LoggedDecision[] };
+}
+
+/** Decisions received on or before the UTC `day` are gone. It is chained, so that their removal stays on record. */
+export interface DecisionsExpired {
+  readonly type: 'agentpolicy.decisions.expired';
+  readonly data: { readonly day: string; readonly retention_days: number };
+}
+
+export function retentionStream(orgId: string): string {
+  return streamName('retention', orgId);
+}
+
+/** Whether retention has removed the stream. EventStoreDB shows such a stream in its log until a scavenge. */
+export async function isExpired(store: EventStore, stream: string): Promise<boolean> {
+  const { category, orgId, rest } = parseStreamName(stream);
+  if (category !== 'decisions') return false;
+  const [last] = await store.read(retentionStream(orgId), { backwards: true, limit: 1 });
+  return last !== undefined && rest <= (last.data as DecisionsExpired['data']).day;
 }
