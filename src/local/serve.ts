@@ -60,6 +60,8 @@ async function serve(config: Config, postgres: LocalPostgres | undefined): Promi
     await Promise.race(endings);
   } finally {
     await server.close();
+    // Connections that are still closing would report the local Postgres's shutdown as a fault.
+    server.backend.log.level = 'silent';
   }
 }
 

@@ -86,6 +86,7 @@ describe('govern serve --local', () => {
   it('comes back from Ctrl-C with the same admin and signing key', async () => {
     const [before, keys] = [server, await keysOf(server)];
     expect(await server.stop()).toBe(0);
+    expect(server.output).toMatch(/stops the server.\n$/);
     expect(readdirSync(join(dataDir, 'postgres')).sort()).toEqual(['cluster', 'password', 'postgres.log']);
 
     server = await start(dataDir);
