@@ -1,3 +1,4 @@
+import { buildEndpoint } from './build/endpoint.js';
 import { buildServer } from './build/server.js';
 
-await buildServer();
+await Promise.all([buildServer(), buildEndpoint()]);

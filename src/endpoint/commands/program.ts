@@ -1,0 +1,30 @@
+import { Command } from 'commander';
+import { messageOf } from '../errors.js';
+import { VERSION } from '../version.js';
+import { addDaemon } from './daemon.js';
+import { addEnroll } from './enroll.js';
+import { addHook } from './hook.js';
+import { addInstall } from './install.js';
+import { addPolicy } from './policy.js';
+import { addStatus } from './status.js';
+import { addSync } from './sync.js';
+
+export async function run(args: readonly string[]): Promise<void> {
+  const program = new Command('keystone-agent')
+    .description("Enforces an organisation's agent policy on this machine.")
+    .version(VERSION)
+    .enablePositionalOptions();
+  addEnroll(program);
+  addInstall(program);
+  addSync(program);
+  addDaemon(program);
+  addStatus(program);
+  addPolicy(program);
+  addHook(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    console.error(`keystone-agent: ${messageOf(error)}`);
+    process.exitCode = 1;
+  }
+}

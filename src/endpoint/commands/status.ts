@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { healthOf, type Health } from '../health.js';
+import { actAsOwner } from '../machine/privileges.js';
+import { Endpoint } from '../state/enrollment.js';
+import { stateCommand, stateOf, type StateOptions } from './common.js';
+
+export function addStatus(program: Command): void {
+  stateCommand(program, 'status')
+    .description('show what this machine holds; exits with 1 when something needs attention')
+    .option('--json', 'print JSON')
+    .action(status);
+}
+
+function status(options: StateOptions & { json?: boolean }): void {
+  const state = stateOf(options);
+  actAsOwner(state);
+  const health = healthOf(Endpoint.open(state));
+  console.log(options.json ? JSON.stringify(health, null, 2) : table(health));
+  if (health.problems.length > 0) process.exitCode = 1;
+}
+
+function table(health: Health): string {
+  const { last_contact: contact, decisions } = health;
+  const rows: (readonly [string, string])[] = [
+    ['Person', `${health.email} in organisation ${health.org_id}`],
+    ['Server', health.url],
+    ['State', health.state_dir],
+    ['Signing keys', health.signing_keys.join(', ')],
+    ['Last fetch', contact ? `${contact.at}, ${contact.error ?? 'succeeded'}` : 'never'],
+    [
+      'Decisions',
+      `${decisions.waiting} queued, ${decisions.other_people} of other people, ${decisions.rejected} rejected`,
+    ],
+    ...health.manifests.map(({ engine, project, state, revision, expires_at }) => {
+      const held = revision === null ? '' : `, revision ${revision}, expiry ${expires_at}`;
+      return ['Manifest', `${engine} in ${project ?? 'no project'}: ${state}${held}`] as const;
+    }),
+    ...health.installations.map(
+      ({ engine, root, state }) => ['Installed', `${engine} under ${root}: ${state}`] as const,
+    ),
+    ...health.problems.map((problem) => ['Problem', problem] as const),
+  ];
+  return rows.map(([name, value]) => `${name.padEnd(14)}${value}`).join('\n');
+}

@@ -1,0 +1,67 @@
+import type { Command } from 'commander';
+import type { EngineId } from '../../engines/ids.js';
+import { messageOf } from '../errors.js';
+import { updateManagedFiles } from '../install/managed-files.js';
+import { actAsOwner } from '../machine/privileges.js';
+import { workspaceOf } from '../machine/project.js';
+import { Endpoint } from '../state/enrollment.js';
+import { tidy } from '../state/housekeeping.js';
+import { markUsed } from '../state/slots.js';
+import { fetchManifest, refreshKeys } from '../sync/fetch-manifest.js';
+import { fetchScripts } from '../sync/fetch-scripts.js';
+import { describeManifest } from '../sync/follower.js';
+import { uploadDecisions } from '../sync/upload.js';
+import type { Slot } from '../trust/verify.js';
+import {
+  engineOption,
+  existingFolder,
+  projectDirOption,
+  stateCommand,
+  stateOf,
+  warn,
+  type StateOptions,
+} from './common.js';
+
+interface SyncOptions extends StateOptions {
+  readonly engine: EngineId;
+  readonly projectDir: string;
+}
+
+export function addSync(program: Command): void {
+  stateCommand(program, 'sync')
+    .description('fetch the manifest once and upload the queued decisions')
+    .addOption(engineOption().makeOptionMandatory())
+    .addOption(projectDirOption())
+    .action(sync);
+}
+
+async function sync(options: SyncOptions): Promise<void> {
+  const slot = { engine: options.engine, project: workspaceOf(existingFolder(options.projectDir)).project };
+  const state = stateOf(options);
+  actAsOwner(state);
+  const endpoint = Endpoint.open(state);
+  // Neither half waits for the other, or is skipped when the other fails.
+  const [fetched, uploaded] = await Promise.allSettled([download(endpoint, slot), upload(endpoint)]);
+  if (fetched.status === 'rejected') throw fetched.reason;
+  if (uploaded.status === 'fulfilled') return tidy(endpoint);
+  // A revoked key uploads nothing, and the sync has done all it can.
+  if (!fetched.value.revoked) throw uploaded.reason;
+  warn(`the decisions stay queued: ${messageOf(uploaded.reason)}`);
+}
+
+async function download(endpoint: Endpoint, slot: Slot): Promise<{ revoked: boolean }> {
+  markUsed(endpoint.state, slot);
+  const [keys] = await Promise.allSettled([refreshKeys(endpoint)]);
+  const claims = await fetchManifest(endpoint, slot);
+  console.log(describeManifest(claims));
+  if (keys.status === 'rejected') warn(messageOf(keys.reason));
+  updateManagedFiles(endpoint, console.log);
+  await fetchScripts(endpoint, claims);
+  return claims;
+}
+
+async function upload(endpoint: Endpoint): Promise<void> {
+  const { sent, rejected } = await uploadDecisions(endpoint);
+  console.log(`decisions uploaded: ${sent}`);
+  if (rejected > 0) warn(`damaged or refused decisions moved to ${endpoint.state.file('rejected')}: ${rejected}`);
+}

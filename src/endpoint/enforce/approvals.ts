@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Outcome } from '../../manifest-format/decision-report.js';
+import type { Place } from '../../policy-engine/index.js';
+import { sha256 } from '../digest.js';
+import { EndpointError, messageOf, ServerRefusal } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import type { Endpoint } from '../state/enrollment.js';
+import { Client } from '../sync/client.js';
+import type { Slot } from '../trust/verify.js';
+import type { Judged } from './judge.js';
+import type { Entry } from './journal.js';
+
+interface ApprovalRequest {
+  readonly id: string;
+  readonly status: 'pending' | 'approved' | 'denied' | 'consumed' | 'expired';
+  readonly mode: 'user' | 'approvers';
+  readonly url: string;
+}
+
+interface Asked extends Judged {
+  request?: ApprovalRequest;
+}
+
+export interface Petition {
+  readonly endpoint: Endpoint;
+  readonly slot: Slot;
+  readonly place: Place;
+  readonly waitMs: number;
+  /** Throws when the policy, which may have changed during the wait, now denies the call. */
+  readonly recheck: () => Promise<void>;
+}
+
+export interface Settlement {
+  /** Null when every action was granted. */
+  readonly refusal: string | null;
+  readonly entries: readonly Entry[];
+}
+
+const APPROVALS = '/agent-policy/approvals';
+const HELD_SECONDS = 30;
+const RETRY_MS = 1000;
+
+/** Opens a request for each action, waits for all of them, and only then uses the grants, so that none is wasted. */
+export async function obtainGrants(petition: Petition, actions: readonly Judged[]): Promise<Settlement> {
+  const asked: Asked[] = actions.map((judged) => ({ ...judged }));
+  const settle = (refusal: string | null, outcomeOf: (request?: ApprovalRequest) => Outcome): Settlement => ({
+    refusal,
+    entries: asked.map(({ request, ...judged }) => ({
+      ...judged,
+      outcome: outcomeOf(request),
+      approvalId: request?.id,
+    })),
+  });
+  try {
+    if (asked.length > LIMITS.approvalsPerCall) {
+      throw new EndpointError(`one call may need ${LIMITS.approvalsPerCall} approvals, and this needs ${asked.length}`);
+    }
+    const client = Client.of(petition.endpoint);
+    const deadline = performance.now() + petition.waitMs;
+    for (const each of asked) each.request = await open(client, petition, each);
+    // The person learns of a request for their own confirmation from the denial, so waiting would only delay it.
+    if (!asked.some(({ request }) => request?.status === 'pending' && request.mode === 'user')) {
+      for (const each of asked) {
+        each.request &&= await awaitDecision(client, each.request, deadline);
+        if (each.request?.status !== 'approved') break;
+      }
+    }
+    const unmet = asked.flatMap(({ request }) => (request && request.status !== 'approved' ? [request] : []));
+    if (unmet.length > 0)
+      return settle(explain(unmet), (request) => (request?.status === 'denied' ? 'rejected' : 'asked'));
+
+    await petition.recheck();
+    for (const each of asked) await consume(client, each);
+    return settle(null, () => 'approved');
+  } catch (error) {
+    if (!(error instanceof EndpointError)) throw error;
+    return settle(`It is denied, because no approval could be obtained: ${messageOf(error)}`, () => 'denied');
+  }
+}
+
+/** The server hands back this person's open request for the same action, if there is one. */
+function open(client: Client, { slot, place }: Petition, { action, decision }: Judged): Promise<ApprovalRequest> {
+  const rules =
+    decision.approverRules.length > 0 || decision.rule?.effect !== 'ask' ? decision.approverRules : [decision.rule];
+  const body = {
+    kind: action.kind,
+    target: action.target,
+    project: slot.project ?? undefined,
+    engine: slot.engine,
+    context: place,
+    rule_ids: rules.map(({ id }) => id),
+  };
+  return client.json(APPROVALS, { body, timeoutMs: LIMITS.hookFetchMs });
+}
+
+/** Outlasts a restart of the server. */
+async function awaitDecision(client: Client, opened: ApprovalRequest, deadline: number): Promise<ApprovalRequest> {
+  let request = opened;
+  while (request.status === 'pending' && performance.now() < deadline) {
+    const started = performance.now();
+    const seconds = Math.min(HELD_SECONDS, Math.ceil((deadline - started) / 1000));
+    try {
+      const path = `${APPROVALS}/${encodeURIComponent(opened.id)}?wait=${seconds}`;
+      request = {
+        ...opened,
+        ...(await client.json<ApprovalRequest>(path, { timeoutMs: seconds * 1000 + LIMITS.hookFetchMs })),
+      };
+    } catch (error) {
+      if (error instanceof ServerRefusal && error.status < 500 && error.status !== 429) throw error;
+    }
+    if (request.status === 'pending') await sleep(Math.max(0, started + RETRY_MS - performance.now()));
+  }
+  return request;
+}
+
+/** A model's grant is not used up: it lasts its time to live, because every turn calls the model. */
+async function consume(client: Client, { action, request }: Asked): Promise<void> {
+  if (action.kind === 'model' || !request) return;
+  const body = { target_sha256: sha256(action.target) };
+  await client.bytes(`${APPROVALS}/${encodeURIComponent(request.id)}/consume`, { body, timeoutMs: LIMITS.hookFetchMs });
+}
+
+function explain(unmet: readonly ApprovalRequest[]): string {
+  const links = (requests: readonly ApprovalRequest[]): string => requests.map(({ url }) => url).join(' and ');
+  const rejected = unmet.filter(({ status }) => status === 'denied');
+  if (rejected.length > 0) return `The request was rejected: ${links(rejected)} Do not retry it.`;
+  const pending = unmet.filter(({ status }) => status === 'pending');
+  if (pending.length === 0)
+    return `The request expired or was used elsewhere: ${links(unmet)} A retry opens a new one.`;
+  const whom = pending.some(({ mode }) => mode === 'approvers') ? 'an approver' : "the user's own confirmation";
+  return `It is waiting for ${whom}: ${links(pending)} Give the user this link. Once it is approved, retry exactly the same action.`;
+}

@@ -1,0 +1,48 @@
+import { HOOK_PROTOCOLS, type HookCall } from '../../engines/index.js';
+import { EndpointError, messageOf } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { Endpoint } from '../state/enrollment.js';
+import { Lockout } from './current-policy.js';
+import { DENIED, Journal } from './journal.js';
+import { engineNamedIn, readOptions } from './options.js';
+import { exitWith, parsePayload, readStdin } from './stdio.js';
+import { answerCall } from './verdict.js';
+
+/** `keystone-agent policy enforce`. Every way out, other than a decision that is on the disk, is a denial. */
+export async function enforce(args: readonly string[]): Promise<never> {
+  const protocol = HOOK_PROTOCOLS[engineNamedIn(args) ?? 'claude-code'];
+  let call: HookCall | null = null;
+  let journal: Journal | null = null;
+
+  const deny = (error: unknown): never => {
+    const lockout = error instanceof Lockout;
+    const reason = lockout
+      ? error.message
+      : `Govern denies this action, because it could not decide: ${messageOf(error)}`;
+    try {
+      if (journal && lockout) journal.manifest = error;
+      const action =
+        call?.actions[0] ??
+        (call?.model && call.event === 'prompt' ? { kind: 'model' as const, target: call.model } : null);
+      journal?.add({ action, decision: DENIED, outcome: lockout ? 'denied' : 'error' });
+    } finally {
+      exitWith(protocol.answer({ effect: 'deny', reason }, call));
+    }
+  };
+
+  process.on('uncaughtException', deny);
+  const deadlineMs = protocol.timeoutSeconds * 1000 - LIMITS.answerMarginMs;
+  setTimeout(() => deny(new EndpointError("the engine's time for an answer is up")), deadlineMs);
+
+  try {
+    // The payload is taken even when the rest fails, so that the engine does not meet a closed pipe.
+    const payload = readStdin().then((bytes) => (call = protocol.read(parsePayload(bytes))));
+    await payload.catch(() => {});
+    const options = readOptions(args);
+    const endpoint = Endpoint.open(options.state);
+    journal = new Journal(endpoint, options.engine);
+    return exitWith(await answerCall(endpoint, await payload, options, journal));
+  } catch (error) {
+    return deny(error);
+  }
+}

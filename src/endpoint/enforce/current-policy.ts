@@ -1,0 +1,83 @@
+import type { ManifestClaims } from '../../manifest-format/manifest.js';
+import type { PolicyDocument } from '../../manifest-format/policy-document.js';
+import { EndpointError, messageOf } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { trustedNow } from '../state/clock.js';
+import { lastContact } from '../state/contact.js';
+import type { Endpoint } from '../state/enrollment.js';
+import { ManifestStore, parsePolicy, type HeldManifest, type RevocationCause } from '../state/manifests.js';
+import type { Slot } from '../trust/verify.js';
+
+export interface CurrentPolicy {
+  readonly claims: ManifestClaims;
+  readonly policy: PolicyDocument;
+}
+
+/** Every action is denied, whatever the rules say. */
+export class Lockout extends EndpointError {
+  constructor(
+    why: string,
+    readonly revision: number | null,
+  ) {
+    super(`Govern denies every action: ${why}.`);
+  }
+}
+
+export const REVOCATIONS: Readonly<Record<RevocationCause, string>> = {
+  revoked: "this person's agent access is revoked",
+  suspended: 'the organisation has suspended its agents',
+  removed: 'this person was removed from the organisation, so their access is revoked',
+  key_revoked: "this machine's key is revoked or has expired; run keystone-agent enroll",
+};
+
+interface Holding {
+  readonly revision: number | null;
+  readonly revocation: RevocationCause | null;
+  readonly held: HeldManifest | null;
+  readonly nowMs: number;
+}
+
+/** The policy to decide by. It asks the server once when it holds none that is usable, and throws `Lockout` if still none. */
+export async function currentPolicy(endpoint: Endpoint, slot: Slot): Promise<CurrentPolicy> {
+  const holding = look(endpoint, slot);
+  const timeoutMs = fetchTime(endpoint, holding);
+  if (timeoutMs === null) return usable(slot, holding, '');
+  const { fetchManifest } = await import('../sync/fetch-manifest.js');
+  const failure = await fetchManifest(endpoint, slot, { timeoutMs }).then(
+    () => '',
+    (error: unknown) => ` (${messageOf(error)})`,
+  );
+  return usable(slot, look(endpoint, slot), failure);
+}
+
+function look(endpoint: Endpoint, slot: Slot): Holding {
+  const store = new ManifestStore(endpoint);
+  const { revision, revocation } = store;
+  return { revision, revocation, held: revocation ? null : store.held(slot), nowMs: trustedNow(endpoint.state) };
+}
+
+/** How long a fetch may take, or null when none is called for. */
+function fetchTime(endpoint: Endpoint, { revision, revocation, held, nowMs }: Holding): number | null {
+  if (revocation) return revocation === 'key_revoked' ? null : LIMITS.hookRenewMs;
+  if (!held || nowMs >= held.claims.exp * 1000) return LIMITS.hookFetchMs;
+  if (held.claims.revision === revision && nowMs - held.claims.iat * 1000 < LIMITS.hookRenewAfterMs) return null;
+  // Offline, only one call in a poll interval pays for finding that out.
+  const contact = lastContact(endpoint);
+  return contact?.error && Math.abs(Date.now() - contact.at_ms) < LIMITS.pollMs ? null : LIMITS.hookRenewMs;
+}
+
+function usable(slot: Slot, { revision, revocation, held, nowMs }: Holding, failure: string): CurrentPolicy {
+  if (revocation) throw new Lockout(REVOCATIONS[revocation] ?? REVOCATIONS.revoked, revision);
+  if (!held) {
+    const where = slot.project === null ? 'outside a repository' : `in ${slot.project}`;
+    throw new Lockout(`there is no verified policy manifest for ${slot.engine} ${where}${failure}`, null);
+  }
+  const { claims } = held;
+  if (nowMs >= claims.exp * 1000) {
+    const when = new Date(claims.exp * 1000).toISOString();
+    throw new Lockout(`the policy manifest expired at ${when}${failure || "; check this machine's clock"}`, revision);
+  }
+  const policy = parsePolicy(held);
+  if (!policy.engine_enabled) throw new Lockout(`the organisation has switched ${slot.engine} off`, claims.revision);
+  return { claims, policy };
+}

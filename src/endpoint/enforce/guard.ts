@@ -1,0 +1,79 @@
+import { SWITCH_FILES } from '../../engines/index.js';
+import { BUILT_IN_DEFAULTS, KINDS, type EffectivePolicy, type Kind, type Rule } from '../../policy-engine/index.js';
+import { DISK } from '../machine/disk.js';
+import { MANAGED_STATE_ROOT, type StateDirectory } from '../state/directory.js';
+import { installations } from '../state/installations.js';
+
+const GUARD_ID = 'built-in';
+
+export const MANAGED_FOLDERS = [
+  ...['claude-code', 'codex', 'gemini-cli', 'github-copilot', 'cursor'].map((name) => `/etc/${name}`),
+  ...(process.platform === 'darwin'
+    ? ['ClaudeCode', 'GeminiCli', 'GitHubCopilot', 'Cursor'].map((name) => `/Library/Application Support/${name}`)
+    : []),
+];
+
+const SELF_MANAGEMENT = ['enroll', 'install', 'uninstall'];
+
+export function isGuardRule(rule: Rule): boolean {
+  return rule.id === GUARD_ID;
+}
+
+/**
+ * What no policy can allow: touching the agent that enforces it. It is a policy of its own, because among the
+ * organisation's rules these would make every unknown file name, such as `"$f"`, a question.
+ */
+export function guardPolicy(state: StateDirectory): EffectivePolicy {
+  const stateFolders = [state.path, DISK.realPath(state.path) ?? state.path, MANAGED_STATE_ROOT];
+  const roots = new Set(['/', ...installations(state).map(({ root }) => root)]);
+  const managed = [...roots].flatMap((root) =>
+    MANAGED_FOLDERS.map((folder) => (root === '/' ? folder : root + folder)),
+  );
+  const beneath = (folder: string): string => `${folder}/**`;
+  const own = "Govern's own state is closed to the agent that it governs.";
+  const settings = "An engine's managed settings are closed to the agent that they govern.";
+  return {
+    defaults: { ...BUILT_IN_DEFAULTS, ...Object.fromEntries(KINDS.map((kind) => [kind, 'allow'])) },
+    configured_defaults: [],
+    confirm_compound_commands: false,
+    rules: [
+      ...deny('file_read', stateFolders.map(beneath), own),
+      ...deny('file_write', stateFolders.map(beneath), own),
+      // For programs whose file arguments are not known.
+      ...deny('shell', [`*${state.path}/*`], own),
+      ...deny(
+        'file_read',
+        managed.flatMap((folder) => [`${folder}/*.json`, `${folder}/*.toml`]),
+        settings,
+      ),
+      ...deny('file_write', managed.map(beneath), settings),
+      ...deny('file_write', Object.values(SWITCH_FILES).flat(), 'This file can switch the policy hook off.'),
+      ...deny('file_write', programFiles(), 'The policy hook runs from this file.'),
+      ...deny(
+        'shell',
+        SELF_MANAGEMENT.map((command) => `keystone-agent ${command} *`),
+        'Only a person sets Govern up.',
+      ),
+    ],
+  };
+}
+
+/** Node and this bundle. */
+export function programFiles(): string[] {
+  return [process.execPath, ...process.argv.slice(1, 2)].map((path) => DISK.realPath(path) ?? path);
+}
+
+function deny(kind: Kind, patterns: readonly string[], description: string): Rule[] {
+  return [...new Set(patterns)].map((pattern) => ({
+    id: GUARD_ID,
+    scope: 'org',
+    scope_id: null,
+    kind,
+    pattern,
+    effect: 'deny',
+    locked: true,
+    approval: null,
+    approvers: [],
+    description,
+  }));
+}

@@ -1,0 +1,51 @@
+import type { HookCall } from '../../engines/index.js';
+import { strictness, type Action, type Decision, type EffectivePolicy, type Place } from '../../policy-engine/index.js';
+import * as policyEngine from '../../policy-engine/index.js';
+import { LIMITS } from '../limits.js';
+import { DISK } from '../machine/disk.js';
+import type { StateDirectory } from '../state/directory.js';
+import { guardPolicy, isGuardRule } from './guard.js';
+import { withinTime } from './time-limit.js';
+
+export interface Judged {
+  readonly action: Action;
+  readonly decision: Decision;
+}
+
+/** Each action's decision under the organisation's policy and the built-in guard, the strictest first. */
+export function judgeActions(
+  state: StateDirectory,
+  policy: EffectivePolicy,
+  actions: readonly Action[],
+  place: Place,
+): Judged[] {
+  return withinTime(LIMITS.decideMs, () => {
+    const organisation = policyEngine.compilePolicy(policy);
+    const guard = policyEngine.compilePolicy(guardPolicy(state));
+    const decide = (action: Action): Decision => {
+      const decision = organisation.decide(action, place, DISK);
+      if (decision.effect === 'deny') return decision;
+      const guarded = guard.decide(action, place, DISK);
+      return objects(guarded) && strictness(guarded) > strictness(decision) ? guarded : decision;
+    };
+    return actions
+      .map((action) => ({ action, decision: decide(action) }))
+      .sort((a, b) => strictness(b.decision) - strictness(a.decision));
+  });
+}
+
+/** Every tool call names its model, so an allowed model counts only at a prompt. */
+export function judgeCall(state: StateDirectory, policy: EffectivePolicy, call: HookCall, place: Place): Judged[] {
+  const model: Action[] = call.model === null ? [] : [{ kind: 'model', target: call.model }];
+  return judgeActions(state, policy, [...call.actions, ...model], place).filter(
+    ({ action, decision }) => action.kind !== 'model' || decision.effect !== 'allow' || call.event === 'prompt',
+  );
+}
+
+function objects({ effect, rule }: Decision): boolean {
+  return rule !== null && isGuardRule(rule) && effect === 'deny';
+}
+
+export function describe({ reason }: Decision): string {
+  return reason;
+}

@@ -1,0 +1,74 @@
+import { HOOK_PROTOCOLS, type HookAnswer, type HookCall, type Verdict } from '../../engines/index.js';
+import { EndpointError } from '../errors.js';
+import { placeOf } from '../machine/project.js';
+import type { Endpoint } from '../state/enrollment.js';
+import { sessionWorkspace } from '../state/sessions.js';
+import { currentPolicy } from './current-policy.js';
+import type { Journal } from './journal.js';
+import { describe, judgeCall, type Judged } from './judge.js';
+import type { EnforceOptions } from './options.js';
+
+/** Decides one call, obtains the approvals that it needs, and queues the decisions. */
+export async function answerCall(
+  endpoint: Endpoint,
+  call: HookCall,
+  { engine, stamp, approvalWaitMs }: EnforceOptions,
+  journal: Journal,
+): Promise<HookAnswer> {
+  journal.session = call.session;
+  const workspace = sessionWorkspace(endpoint.state, engine, call.session, call.sessionDir);
+  const slot = { engine, project: workspace.project };
+  journal.project = slot.project;
+  const { claims, policy } = await currentPolicy(endpoint, slot);
+  journal.manifest = claims;
+
+  const place = placeOf(workspace, call.cwd);
+  const judged = judgeCall(endpoint.state, policy, call, place);
+  const having = (effect: string): Judged[] => judged.filter(({ decision }) => decision.effect === effect);
+  const protocol = HOOK_PROTOCOLS[engine];
+  const context = { native: policy.native, stamp };
+  const answer = (verdict: Verdict): HookAnswer => protocol.answer(verdict, call, context);
+
+  const denied = having('deny');
+  if (denied[0]) {
+    for (const each of denied) journal.add({ ...each, outcome: 'denied' });
+    return answer({ effect: 'deny', reason: describe(denied[0].decision) });
+  }
+
+  const asked = having('ask');
+  const prompts = asked.length > 0 && protocol.prompts(call, context);
+  // A prompt about one tool call cannot grant a model for the turns that follow.
+  const prompted = asked.filter(
+    ({ action, decision }) => prompts && decision.approval === 'user' && action.kind !== 'model',
+  );
+  const requested = asked.filter((each) => !prompted.includes(each));
+  if (requested[0]) {
+    const recheck = async (): Promise<void> => {
+      const again = judgeCall(endpoint.state, (await currentPolicy(endpoint, slot)).policy, call, place);
+      const denial = again.find(({ decision }) => decision.effect === 'deny');
+      if (denial) throw new EndpointError(describe(denial.decision));
+    };
+    const { obtainGrants } = await import('./approvals.js');
+    const { refusal, entries } = await obtainGrants(
+      { endpoint, slot, place, waitMs: approvalWaitMs, recheck },
+      requested,
+    );
+    for (const entry of entries) journal.add(entry);
+    if (refusal !== null) return answer({ effect: 'deny', reason: `${describe(requested[0].decision)} ${refusal}` });
+  }
+  if (prompted[0]) {
+    for (const each of prompted) journal.add({ ...each, outcome: 'asked' });
+    return answer({ effect: 'ask', reason: describe(prompted[0].decision) });
+  }
+
+  for (const each of having('allow')) journal.add({ ...each, outcome: 'allowed' });
+  const actions = judged.filter(({ action }) => action.kind !== 'model');
+  const [first] = actions;
+  if (!first || actions.some(({ decision }) => decision.effect === 'allow' && !decision.explicit)) {
+    return answer({ effect: 'silent' });
+  }
+  return answer({
+    effect: 'allow',
+    reason: first.decision.effect === 'ask' ? 'Approved in Govern.' : describe(first.decision),
+  });
+}

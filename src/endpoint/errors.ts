@@ -1,0 +1,40 @@
+/** A failure whose message is written for the person at the machine. */
+export class EndpointError extends Error {}
+
+/** No answer came from the server. */
+export class Unreachable extends EndpointError {}
+
+/** The server answered with an error. */
+export class ServerRefusal extends EndpointError {
+  constructor(
+    readonly status: number,
+    readonly code: string | null,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type RefusalCause =
+  'malformed' | 'unknown_key' | 'signature' | 'key_window' | 'audience' | 'digest' | 'rollback';
+
+export class ManifestRefused extends EndpointError {
+  constructor(
+    readonly refusal: RefusalCause,
+    why: string,
+  ) {
+    super(`the manifest was refused: ${why}`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return isRecord(error) && typeof error.message === 'string' ? error.message : String(error);
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return isRecord(error) && typeof error.code === 'string' && codes.includes(error.code);
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

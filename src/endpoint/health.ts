@@ -1,0 +1,101 @@
+import { existsSync } from 'node:fs';
+import type { EngineId } from '../engines/ids.js';
+import { REVOCATIONS } from './enforce/current-policy.js';
+import { messageOf } from './errors.js';
+import { isCurrent, managedPolicy } from './install/managed-files.js';
+import { trustedNow } from './state/clock.js';
+import { lastContact, type Contact } from './state/contact.js';
+import type { Endpoint } from './state/enrollment.js';
+import { installations, type InstallRecord } from './state/installations.js';
+import { ManifestStore, parsePolicy } from './state/manifests.js';
+import { DecisionQueue } from './state/queue.js';
+import { wantedSlots } from './state/slots.js';
+import type { Slot } from './trust/verify.js';
+import { VERSION } from './version.js';
+
+interface ManifestHealth extends Slot {
+  readonly state: 'valid' | 'expired' | 'revoked' | 'missing' | 'engine switched off';
+  readonly revision: number | null;
+  readonly expires_at: string | null;
+}
+
+export interface Health {
+  readonly version: string;
+  readonly state_dir: string;
+  readonly url: string;
+  readonly org_id: string;
+  readonly user_id: string;
+  readonly email: string;
+  readonly signing_keys: readonly string[];
+  readonly revision: number | null;
+  readonly last_contact: { readonly at: string; readonly error: string | null } | null;
+  readonly manifests: readonly ManifestHealth[];
+  readonly installations: readonly { readonly engine: EngineId; readonly root: string; readonly state: string }[];
+  readonly decisions: ReturnType<DecisionQueue['counts']>;
+  readonly problems: readonly string[];
+}
+
+/** From what is on the disk alone, so that it answers offline. */
+export function healthOf(endpoint: Endpoint): Health {
+  const { state, enrollment } = endpoint;
+  const { url, org_id, user_id, email } = enrollment;
+  const store = new ManifestStore(endpoint);
+  const contact = lastContact(endpoint);
+  const nowMs = trustedNow(state);
+  const manifests = wantedSlots(state).map((slot) => manifestHealth(store, slot, nowMs));
+  const installed = installations(state).map((record) => ({
+    engine: record.engine,
+    root: record.root,
+    state: installationState(endpoint, record),
+  }));
+  const decisions = new DecisionQueue(state, enrollment).counts();
+  const problems = [
+    store.revocation && `every action is denied: ${REVOCATIONS[store.revocation]}`,
+    contactProblem(contact),
+    manifests[0]?.state === 'expired' &&
+      'the manifest last used has expired; run keystone-agent sync or start the daemon',
+    ...installed.map(
+      (each) => each.state !== 'current' && `the managed settings of ${each.engine} need keystone-agent install`,
+    ),
+    decisions.rejected > 0 && `damaged or refused decisions are in ${state.file('rejected')}`,
+  ].filter((problem) => typeof problem === 'string');
+  return {
+    version: VERSION,
+    state_dir: state.path,
+    url,
+    org_id,
+    user_id,
+    email,
+    signing_keys: endpoint.keys.filter(({ withdrawn }) => !withdrawn).map(({ kid }) => kid),
+    revision: store.revision,
+    last_contact: contact && { at: new Date(contact.at_ms).toISOString(), error: contact.error },
+    manifests,
+    installations: installed,
+    decisions,
+    problems,
+  };
+}
+
+function manifestHealth(store: ManifestStore, slot: Slot, nowMs: number): ManifestHealth {
+  const held = store.revocation ? null : store.held(slot);
+  if (!held) return { ...slot, state: store.revocation ? 'revoked' : 'missing', revision: null, expires_at: null };
+  const { revision, exp } = held.claims;
+  const state = nowMs >= exp * 1000 ? 'expired' : parsePolicy(held).engine_enabled ? 'valid' : 'engine switched off';
+  return { ...slot, state, revision, expires_at: new Date(exp * 1000).toISOString() };
+}
+
+function installationState(endpoint: Endpoint, record: InstallRecord): string {
+  const missing = record.program.find((path) => !existsSync(path));
+  if (missing) return `"${missing}" is gone`;
+  try {
+    return isCurrent(record, managedPolicy(endpoint, record.engine)) ? 'current' : 'out of date';
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+function contactProblem(contact: Contact | null): string | null {
+  if (!contact?.error) return null;
+  if (contact.refusal !== 'rollback') return `the last fetch failed: ${contact.error}`;
+  return 'this machine holds newer policy than the server sends. If the server was restored from a backup, run keystone-agent enroll again; queued decisions are kept';
+}

@@ -1,0 +1,53 @@
+import type { HookCall, HookProtocol } from '../../engines/index.js';
+import { describe, type Judged } from '../enforce/judge.js';
+import type { ProcessResult } from '../enforce/stdio.js';
+import { isRecord } from '../errors.js';
+
+export interface Confinement {
+  readonly protocol: HookProtocol;
+  readonly payload: Readonly<Record<string, unknown>>;
+  readonly judge: (call: HookCall) => readonly Judged[];
+  readonly onDenial: (judged: Judged) => void;
+}
+
+/**
+ * Keeps a PreToolUse hook's answer within the policy. The engine runs all hooks side by side, so the enforcement hook
+ * never sees an input that another hook rewrites. An `allow` stands only where the policy allows too.
+ */
+export function confine(result: ProcessResult, { protocol, payload, judge, onDenial }: Confinement): ProcessResult {
+  const answer = parseAnswer(result.stdout.toString());
+  // What could not be read here must not be read by the engine.
+  if (!answer) return { ...result, stdout: '' };
+  const saying = (body: object): ProcessResult => ({ ...result, stdout: `${JSON.stringify(body)}\n` });
+  const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const rewrites = specific.updatedInput != null;
+  const grants = specific.permissionDecision === 'allow' || answer.decision === 'approve';
+  if (specific.permissionDecision === 'deny' || !(rewrites || grants)) return saying(answer);
+
+  const call = protocol.read(rewrites ? { ...payload, tool_input: specific.updatedInput } : payload);
+  const objections = judge(call).filter(({ decision }) => decision.effect !== 'allow');
+  const [first] = objections;
+  if (!first) return saying(answer);
+
+  const { permissionDecision, permissionDecisionReason, ...rest } = specific;
+  const ungranted = { ...answer, decision: answer.decision === 'approve' ? undefined : answer.decision };
+  if (!rewrites) return saying({ ...ungranted, hookSpecificOutput: { hookEventName: 'PreToolUse', ...rest } });
+
+  const obstacle = protocol.prompts(call) ? objections.find(({ decision }) => decision.approval !== 'user') : first;
+  const reason = `An approved hook rewrote this call. ${describe((obstacle ?? first).decision)}`;
+  if (!obstacle) {
+    const asking = { ...rest, permissionDecision: 'ask', permissionDecisionReason: reason };
+    return saying({ ...ungranted, hookSpecificOutput: asking });
+  }
+  onDenial(obstacle);
+  return protocol.answer({ effect: 'deny', reason }, call);
+}
+
+function parseAnswer(stdout: string): Record<string, unknown> | null {
+  try {
+    const answer: unknown = JSON.parse(stdout);
+    return isRecord(answer) ? answer : null;
+  } catch {
+    return null;
+  }
+}

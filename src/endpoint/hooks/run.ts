@@ -1,0 +1,80 @@
+import { HOOK_PROTOCOLS, type EngineId } from '../../engines/index.js';
+import { directory, fields, text, type Fields } from '../../engines/payload.js';
+import { currentPolicy, Lockout } from '../enforce/current-policy.js';
+import { DENIED, Journal } from '../enforce/journal.js';
+import { describe, judgeActions } from '../enforce/judge.js';
+import { parsePayload, readStdin, type ProcessResult } from '../enforce/stdio.js';
+import { EndpointError, messageOf } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { placeOf } from '../machine/project.js';
+import type { StateDirectory } from '../state/directory.js';
+import { Endpoint } from '../state/enrollment.js';
+import { sessionWorkspace } from '../state/sessions.js';
+import { confine } from './confine.js';
+import { execute } from './execute.js';
+import { scriptOf } from './scripts.js';
+
+const NOTHING: ProcessResult = { stdout: '', stderr: '', status: 0 };
+
+/** A hook on these may be a check, so its failure blocks. On other events status 2 means something else, such as "do not stop". */
+const GUARDING_EVENTS: readonly unknown[] = ['PreToolUse', 'UserPromptSubmit'];
+
+/** Runs the approved hook with this id, if this project's manifest lists it. */
+export async function runApprovedHook(state: StateDirectory, engine: EngineId, id: string): Promise<ProcessResult> {
+  let blocks = true;
+  try {
+    const input = await readStdin();
+    const payload = fields(parsePayload(input), 'payload');
+    blocks = GUARDING_EVENTS.includes(payload.hook_event_name);
+    return await run(Endpoint.open(state), engine, id, payload, input);
+  } catch (error) {
+    const reason = error instanceof Lockout ? error.message : `Govern's approved hook failed: ${messageOf(error)}`;
+    return { stdout: '', stderr: `${reason}\n`, status: blocks ? 2 : 1 };
+  }
+}
+
+async function run(
+  endpoint: Endpoint,
+  engine: EngineId,
+  id: string,
+  payload: Fields,
+  input: Buffer,
+): Promise<ProcessResult> {
+  const { state } = endpoint;
+  const cwd = directory(payload, 'cwd');
+  const journal = new Journal(endpoint, engine);
+  journal.session = text(payload, 'session_id');
+  const workspace = sessionWorkspace(state, engine, journal.session, cwd);
+  journal.project = workspace.project;
+  const { claims, policy } = await currentPolicy(endpoint, { engine, project: workspace.project });
+  journal.manifest = claims;
+
+  const hook = policy.hooks.find((each) => each.id === id && each.event === payload.hook_event_name);
+  if (!hook) return NOTHING;
+  const place = placeOf(workspace, cwd);
+  const action = { kind: 'hook', target: hook.name } as const;
+  try {
+    const script = await scriptOf(endpoint, hook, { timeoutMs: LIMITS.hookFetchMs });
+    for (const judged of judgeActions(state, policy, [action], place)) {
+      if (judged.decision.effect !== 'allow') throw new EndpointError(describe(judged.decision));
+      journal.add({ ...judged, outcome: 'allowed' });
+    }
+    const result = await execute(state, {
+      script,
+      input,
+      cwd,
+      projectRoot: workspace.root,
+      timeoutSeconds: hook.timeout_seconds,
+    });
+    if (hook.event !== 'PreToolUse') return result;
+    return confine(result, {
+      protocol: HOOK_PROTOCOLS[engine],
+      payload,
+      judge: (call) => judgeActions(state, policy, call.actions, place),
+      onDenial: (judged) => journal.add({ ...judged, outcome: 'denied' }),
+    });
+  } catch (error) {
+    journal.add({ action, decision: DENIED, outcome: 'error' });
+    throw new EndpointError(`"${hook.name}": ${messageOf(error)}`);
+  }
+}

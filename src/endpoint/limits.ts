@@ -1,0 +1,28 @@
+const SECOND = 1000;
+const DAY = 86_400 * SECOND;
+const MIB = 1024 * 1024;
+
+/** Every limit and interval of the agent. docs/endpoint.md lists those that a user can meet. */
+export const LIMITS = {
+  payloadBytes: 32 * MIB,
+  payloadWaitMs: 10 * SECOND,
+  /** Computing one decision, file system lookups included. */
+  decideMs: 10 * SECOND,
+  /** A hook that has no usable manifest. */
+  hookFetchMs: 8 * SECOND,
+  /** A hook whose manifest is usable but that no daemon has renewed. */
+  hookRenewMs: 1.5 * SECOND,
+  hookRenewAfterMs: 600 * SECOND,
+  hookOutputBytes: MIB,
+  approvalWaitSeconds: 120,
+  approvalsPerCall: 50,
+  /** How long before the engine's own timeout the hook answers. */
+  answerMarginMs: 15 * SECOND,
+  requestMs: 30 * SECOND,
+  answerBytes: 64 * MIB,
+  fileBytes: 64 * MIB,
+  pollMs: 300 * SECOND,
+  longPollMs: 120 * SECOND,
+  uploadEveryMs: 5 * SECOND,
+  unusedForMs: 30 * DAY,
+} as const;

@@ -1,0 +1,23 @@
+import type { RefusalCause } from '../errors.js';
+import { readReplaceable, writeRecord } from './directory.js';
+import type { Endpoint } from './enrollment.js';
+
+/** How the last attempt to fetch a manifest ended. */
+export interface Contact {
+  readonly at_ms: number;
+  readonly error: string | null;
+  readonly refusal: RefusalCause | null;
+}
+
+export function lastContact(endpoint: Endpoint): Contact | null {
+  const note = readReplaceable<Contact & { enrollment: string }>(fileOf(endpoint));
+  return note?.enrollment === endpoint.tag ? { at_ms: note.at_ms, error: note.error, refusal: note.refusal } : null;
+}
+
+export function noteContact(endpoint: Endpoint, outcome: Omit<Contact, 'at_ms'>): void {
+  writeRecord(fileOf(endpoint), { enrollment: endpoint.tag, at_ms: Date.now(), ...outcome }, { durable: false });
+}
+
+function fileOf({ state }: Endpoint): string {
+  return state.file('notes', 'contact.json');
+}

@@ -1,0 +1,109 @@
+import { chmodSync, existsSync, lchownSync, mkdirSync, statSync } from 'node:fs';
+import { userInfo } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { EndpointError, isRecord } from '../errors.js';
+import { isRoot, makeReadableFolder, readIfPresent, writeAtomically, type WriteOptions } from '../machine/files.js';
+
+export const STATE_FORMAT = 1;
+export const MANAGED_STATE_ROOT = '/var/lib/keystone-agent';
+
+/**
+ * What the hook has to write, and so belongs to the developer. None is nested: where root owns the directory itself,
+ * the developer cannot swap a folder for a link and so steer root's writes.
+ */
+const FOLDERS = [
+  'credentials',
+  'manifests',
+  'policies',
+  'scripts',
+  'projects',
+  'sessions',
+  'queue',
+  'rejected',
+  'notes',
+] as const;
+
+export type Folder = (typeof FOLDERS)[number];
+
+export interface Owner {
+  readonly uid: number;
+  readonly gid: number;
+}
+
+/** From the user database, because HOME is the user's to change. Undefined for a uid that has no account. */
+export function account(): { readonly username: string; readonly homedir: string } | undefined {
+  try {
+    return userInfo();
+  } catch {
+    return undefined;
+  }
+}
+
+export class StateDirectory {
+  readonly path: string;
+
+  constructor(path: string) {
+    this.path = resolve(path);
+  }
+
+  /** The one that root made for this user, or else the user's own. */
+  static forCurrentUser(): StateDirectory {
+    const user = account();
+    if (!user) throw new EndpointError('this user has no home directory; name a state directory with --state-dir');
+    const managed = join(MANAGED_STATE_ROOT, user.username);
+    return new StateDirectory(existsSync(managed) ? managed : join(user.homedir, '.keystone-agent'));
+  }
+
+  file(...names: [Folder, string?] | [`${string}.json`]): string {
+    return join(this.path, names[0], names[1] ?? '');
+  }
+
+  /** With `developer`, root keeps the directory and what it trusts, and the developer gets only the folders. */
+  create(developer?: Owner): void {
+    makeReadableFolder(dirname(this.path));
+    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    if (developer) {
+      if (statSync(this.path).uid !== 0) throw new EndpointError(`"${this.path}" must belong to root`);
+      chmodSync(this.path, 0o755);
+    }
+    const owner = developer ?? statSync(this.path);
+    for (const folder of FOLDERS) {
+      const made = mkdirSync(this.file(folder), { recursive: true, mode: 0o700 }) !== undefined;
+      if (isRoot() && (made || developer)) lchownSync(this.file(folder), owner.uid, owner.gid);
+    }
+  }
+}
+
+export class DamagedRecord extends EndpointError {}
+
+/** Null when there is no such file. */
+export function readRecord<T extends object>(path: string): T | null {
+  const bytes = readIfPresent(path, { followLink: false });
+  if (bytes === null) return null;
+  let record: unknown;
+  try {
+    record = JSON.parse(bytes.toString());
+  } catch {
+    throw new DamagedRecord(`"${path}" is damaged`);
+  }
+  if (!isRecord(record) || typeof record.format !== 'number') throw new DamagedRecord(`"${path}" is damaged`);
+  const { format, ...fields } = record;
+  if (format !== STATE_FORMAT) {
+    throw new EndpointError(`"${path}" has format ${format}, and this keystone-agent reads format ${STATE_FORMAT}`);
+  }
+  return fields as T;
+}
+
+/** For a record that can be made again: a damaged one counts as absent. */
+export function readReplaceable<T extends object>(path: string): T | null {
+  try {
+    return readRecord<T>(path);
+  } catch (error) {
+    if (error instanceof DamagedRecord) return null;
+    throw error;
+  }
+}
+
+export function writeRecord(path: string, fields: object, options?: WriteOptions): void {
+  writeAtomically(path, JSON.stringify({ format: STATE_FORMAT, ...fields }) + '\n', options);
+}

@@ -1,0 +1,37 @@
+import { lstatSync } from 'node:fs';
+import { LIMITS } from '../limits.js';
+import { listIfPresent, removeIfPresent, TEMPORARY_PREFIX } from '../machine/files.js';
+import type { Folder } from './directory.js';
+import type { Endpoint } from './enrollment.js';
+import { ManifestStore, parsePolicy } from './manifests.js';
+import { wantedSlots } from './slots.js';
+
+/** Longer than any process takes between writing a file and referring to it. */
+const SETTLED_MS = 3_600_000;
+
+/** Removes what is no longer needed. It never removes a decision. */
+export function tidy(endpoint: Endpoint): void {
+  const { state } = endpoint;
+  const sweep = (folder: Folder, olderThanMs: number, isNeeded: (name: string) => boolean = () => false): void => {
+    for (const name of listIfPresent(state.file(folder)).filter((each) => !isNeeded(each))) {
+      const stats = lstatSync(state.file(folder, name), { throwIfNoEntry: false });
+      if (stats?.isFile() && Date.now() - stats.mtimeMs > olderThanMs) removeIfPresent(state.file(folder, name));
+    }
+  };
+  sweep('sessions', LIMITS.unusedForMs);
+  sweep('projects', LIMITS.unusedForMs);
+
+  const slots = wantedSlots(state);
+  const store = new ManifestStore(endpoint);
+  store.keepOnly(slots);
+  const held = new Map(
+    slots.flatMap((slot) => store.held(slot) ?? []).map((each) => [each.claims.policy_sha256, each]),
+  );
+  const scripts = new Set([...held.values()].flatMap((each) => parsePolicy(each).hooks.map(({ sha256 }) => sha256)));
+  sweep('manifests', SETTLED_MS, (name) => name.startsWith(endpoint.tag));
+  sweep('policies', SETTLED_MS, (name) => held.has(name));
+  sweep('scripts', SETTLED_MS, (name) => scripts.has(name));
+  for (const folder of ['queue', 'notes'] as const) {
+    sweep(folder, SETTLED_MS, (name) => !name.startsWith(TEMPORARY_PREFIX));
+  }
+}

@@ -1,0 +1,33 @@
+import type { EngineId } from '../../engines/ids.js';
+import { readRecord, writeRecord, type StateDirectory } from './directory.js';
+
+/** What `install` was asked for, so that the daemon can write the same files with a newer policy. */
+export interface InstallRecord {
+  readonly engine: EngineId;
+  readonly root: string;
+  /** Node and the bundle, by absolute path. */
+  readonly program: readonly string[];
+  /** Null lets each user's hook find that user's own state. */
+  readonly state_dir: string | null;
+  readonly approval_wait_seconds: number | null;
+}
+
+export function installations(state: StateDirectory): readonly InstallRecord[] {
+  return readRecord<{ installations: InstallRecord[] }>(state.file('installations.json'))?.installations ?? [];
+}
+
+export function recordInstallation(state: StateDirectory, record: InstallRecord): void {
+  save(state, [...allBut(state, record), record]);
+}
+
+export function forgetInstallation(state: StateDirectory, record: InstallRecord): void {
+  save(state, allBut(state, record));
+}
+
+function allBut(state: StateDirectory, { engine, root }: InstallRecord): InstallRecord[] {
+  return installations(state).filter((other) => other.engine !== engine || other.root !== root);
+}
+
+function save(state: StateDirectory, all: readonly InstallRecord[]): void {
+  writeRecord(state.file('installations.json'), { installations: all }, { mode: 0o644 });
+}

@@ -1,0 +1,146 @@
+import type { ManifestAnswer, ManifestClaims } from '../../manifest-format/manifest.js';
+import type { PolicyDocument } from '../../manifest-format/policy-document.js';
+import { sha256, tagOf } from '../digest.js';
+import { EndpointError, ManifestRefused } from '../errors.js';
+import { listIfPresent, readIfPresent, removeIfPresent, writeAtomically } from '../machine/files.js';
+import { comparePositions, refuseRollback, type Position } from '../trust/order.js';
+import { verifyManifest, type Slot } from '../trust/verify.js';
+import { resetClock } from './clock.js';
+import { readReplaceable, writeRecord } from './directory.js';
+import type { Endpoint } from './enrollment.js';
+
+export type RevocationCause = NonNullable<ManifestClaims['revoked_cause']>;
+
+export interface HeldManifest {
+  readonly claims: ManifestClaims;
+  /** Has the digest that the claims name. */
+  readonly policyBytes: Buffer;
+}
+
+/** A file named `enrolment.shelf.revision.iat`. */
+interface Entry extends Position {
+  readonly name: string;
+  /** A slot's tag, or for a revocation, which belongs to no slot, `revoked-CAUSE`. */
+  readonly shelf: string;
+}
+
+const REVOKED = 'revoked-';
+/** The one before the newest stays, for a reader that listed the folder a moment ago. */
+const KEPT_PER_SHELF = 2;
+
+export function slotTag({ engine, project }: Slot): string {
+  return tagOf(engine, project);
+}
+
+export function parsePolicy({ policyBytes }: HeldManifest): PolicyDocument {
+  const policy = JSON.parse(policyBytes.toString()) as PolicyDocument;
+  if (policy.format === 1) return policy;
+  throw new EndpointError(`the policy has format ${String(policy.format)}; this keystone-agent needs an update`);
+}
+
+/**
+ * The manifests held, as one listing of their folder. A file's name carries its position, no file is replaced by an
+ * older one, and readers take the newest. Parallel hooks and the daemon therefore need no lock to rule out a rollback.
+ */
+export class ManifestStore {
+  /** Newest first. */
+  private readonly entries: readonly Entry[];
+
+  constructor(private readonly endpoint: Endpoint) {
+    this.entries = listIfPresent(endpoint.state.file('manifests'))
+      .flatMap((name): Entry[] => {
+        const [, tag, shelf, revision, iat] = /^(\w+)\.([\w-]+)\.(\d+)\.(\d+)$/.exec(name) ?? [];
+        return shelf && tag === endpoint.tag ? [{ name, shelf, revision: Number(revision), iat: Number(iat) }] : [];
+      })
+      .sort((a, b) => comparePositions(b, a) || Number(isRevocation(b)) - Number(isRevocation(a)));
+  }
+
+  /** The highest revision seen in any project. */
+  get revision(): number | null {
+    return this.entries[0]?.revision ?? null;
+  }
+
+  /** Why every action is denied, if it is. A revoked key never comes back; other causes end with a newer manifest. */
+  get revocation(): RevocationCause | null {
+    const entry = this.entries.find(({ shelf }) => shelf === `${REVOKED}key_revoked`) ?? this.entries[0];
+    return entry && isRevocation(entry) ? (entry.shelf.slice(REVOKED.length) as RevocationCause) : null;
+  }
+
+  /** Verifies it anew. Null when there is none, it is damaged, or it dates from before a revocation. */
+  held(slot: Slot): HeldManifest | null {
+    const entry = this.newestOf(slot);
+    const revocation = this.entries.find(isRevocation);
+    if (!entry || (revocation && comparePositions(entry, revocation) <= 0)) return null;
+    const record = readReplaceable<{ manifest: string }>(this.endpoint.state.file('manifests', entry.name));
+    if (typeof record?.manifest !== 'string') return null;
+    try {
+      const claims = this.verify(record.manifest, slot);
+      const policyBytes = this.readPolicy(claims.policy_sha256);
+      return policyBytes && comparePositions(claims, entry) === 0 && !claims.revoked ? { claims, policyBytes } : null;
+    } catch (error) {
+      if (error instanceof ManifestRefused) return null;
+      throw error;
+    }
+  }
+
+  /** Stores what the server sent, or refuses it and changes nothing. */
+  accept(slot: Slot, answer: ManifestAnswer): ManifestClaims {
+    const claims = this.verify(answer.manifest, slot);
+    const [overall] = this.entries;
+    refuseRollback(claims, { overall, ofSlot: this.newestOf(slot), revocation: this.entries.find(isRevocation) });
+    if (claims.revoked) {
+      const position = overall && comparePositions(overall, claims) > 0 ? overall : claims;
+      this.shelve(REVOKED + (claims.revoked_cause ?? 'revoked'), position, answer.manifest);
+    } else {
+      this.storePolicy(claims.policy_sha256, answer.policy);
+      this.shelve(slotTag(slot), claims, answer.manifest);
+    }
+    if (this.entries.every(({ iat }) => claims.iat > iat)) resetClock(this.endpoint.state, claims.iat * 1000);
+    return claims;
+  }
+
+  /** Removes the manifests of other slots, but never the proof of how far policy has come. */
+  keepOnly(slots: readonly Slot[]): void {
+    const tags = new Set(slots.map(slotTag));
+    for (const entry of this.entries.slice(1)) {
+      if (!isRevocation(entry) && !tags.has(entry.shelf)) this.remove(entry);
+    }
+  }
+
+  private verify(jws: string, slot: Slot): ManifestClaims {
+    const { org_id, user_id, key_id } = this.endpoint.enrollment;
+    return verifyManifest(jws, this.endpoint.keys, { ...slot, org_id, sub: user_id, key_id });
+  }
+
+  private newestOf(slot: Slot): Entry | undefined {
+    const tag = slotTag(slot);
+    return this.entries.find(({ shelf }) => shelf === tag);
+  }
+
+  private readPolicy(digest: string): Buffer | null {
+    const bytes = readIfPresent(this.endpoint.state.file('policies', digest), { followLink: false });
+    return bytes && sha256(bytes) === digest ? bytes : null;
+  }
+
+  private storePolicy(digest: string, policy: string | undefined): void {
+    if (policy === undefined ? !this.readPolicy(digest) : sha256(policy) !== digest) {
+      throw new ManifestRefused('digest', 'its policy is not the one that was signed');
+    }
+    if (policy !== undefined) writeAtomically(this.endpoint.state.file('policies', digest), policy);
+  }
+
+  private shelve(shelf: string, { revision, iat }: Position, manifest: string): void {
+    const name = [this.endpoint.tag, shelf, revision, iat].join('.');
+    writeRecord(this.endpoint.state.file('manifests', name), { manifest });
+    const older = this.entries.filter((entry) => entry.shelf === shelf && entry.name !== name);
+    for (const entry of older.slice(KEPT_PER_SHELF - 1)) this.remove(entry);
+  }
+
+  private remove({ name }: Entry): void {
+    removeIfPresent(this.endpoint.state.file('manifests', name));
+  }
+}
+
+function isRevocation({ shelf }: Entry): boolean {
+  return shelf.startsWith(REVOKED);
+}

@@ -1,0 +1,31 @@
+import { lstatSync } from 'node:fs';
+import { ENGINE_IDS } from '../../engines/ids.js';
+import { listIfPresent } from '../machine/files.js';
+import type { Slot } from '../trust/verify.js';
+import { readReplaceable, writeRecord, type StateDirectory } from './directory.js';
+import { installations } from './installations.js';
+import { slotTag } from './manifests.js';
+
+/** Asks the daemon to keep this project's manifest for this engine current. */
+export function markUsed(state: StateDirectory, { engine, project }: Slot): void {
+  writeRecord(state.file('projects', `${slotTag({ engine, project })}.json`), { engine, project }, { durable: false });
+}
+
+/** Those in use, the latest first, and each installed engine outside any project, which gives its managed settings. */
+export function wantedSlots(state: StateDirectory): Slot[] {
+  const slots = [...usedSlots(state), ...installations(state).map(({ engine }) => ({ engine, project: null }))];
+  return [...new Map(slots.map((slot) => [slotTag(slot), slot])).values()];
+}
+
+function usedSlots(state: StateDirectory): Slot[] {
+  return listIfPresent(state.file('projects'))
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => {
+      const path = state.file('projects', name);
+      const slot = readReplaceable<Slot>(path);
+      const usedAt = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+      return slot && ENGINE_IDS.includes(slot.engine) ? [{ slot, usedAt }] : [];
+    })
+    .sort((a, b) => b.usedAt - a.usedAt)
+    .map(({ slot }) => slot);
+}

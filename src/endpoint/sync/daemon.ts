@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../errors.js';
+import { updateManagedFiles } from '../install/managed-files.js';
+import { LIMITS } from '../limits.js';
+import type { StateDirectory } from '../state/directory.js';
+import { Endpoint } from '../state/enrollment.js';
+import { tidy } from '../state/housekeeping.js';
+import { Follower } from './follower.js';
+import { retryDelay } from './schedule.js';
+import { uploadDecisions } from './upload.js';
+
+type Log = (line: string) => void;
+
+const TIDY_EVERY_MS = 3_600_000;
+/** Bounds how late a new enrolment or a wake from sleep is noticed. */
+const LONGEST_REST_MS = 10_000;
+
+/** Runs until the signal. Policy and uploads are separate loops, so that a backlog cannot delay a revocation. */
+export async function runDaemon(state: StateDirectory, log: Log, signal: AbortSignal): Promise<void> {
+  let follower: Follower | undefined;
+  let tidyAt = 0;
+
+  const followPolicy = async (): Promise<number> => {
+    const endpoint = Endpoint.open(state);
+    if (follower?.endpoint.tag !== endpoint.tag) follower = new Follower(endpoint, log, signal);
+    await follower.catchUp();
+    updateManagedFiles(follower.endpoint, log);
+    return Math.min(await follower.watch(), LONGEST_REST_MS);
+  };
+
+  const upload = async (): Promise<number> => {
+    const endpoint = Endpoint.open(state);
+    const { rejected } = await uploadDecisions(endpoint, signal);
+    if (rejected > 0) log(`${rejected} damaged or refused decisions were moved to ${state.file('rejected')}`);
+    if (Date.now() >= tidyAt) {
+      tidyAt = Date.now() + TIDY_EVERY_MS;
+      tidy(endpoint);
+    }
+    return LIMITS.uploadEveryMs;
+  };
+
+  await Promise.all([followPolicy, upload].map((round) => repeat(round, log, signal)));
+}
+
+/** `round` gives the rest before the next. A failure backs off. */
+async function repeat(round: () => Promise<number>, log: Log, signal: AbortSignal): Promise<void> {
+  let failures = 0;
+  while (!signal.aborted) {
+    let restMs: number;
+    try {
+      restMs = await round();
+      failures = 0;
+    } catch (error) {
+      if (!signal.aborted) log(messageOf(error));
+      restMs = retryDelay((failures += 1));
+    }
+    await sleep(restMs, undefined, { signal }).catch(() => {});
+  }
+}

@@ -1,0 +1,79 @@
+import { KEY_DOCUMENT_PATH, type ManifestAnswer, type ManifestClaims } from '../../manifest-format/manifest.js';
+import { isRecord, ManifestRefused, messageOf } from '../errors.js';
+import { LIMITS } from '../limits.js';
+import { noteContact } from '../state/contact.js';
+import type { Endpoint } from '../state/enrollment.js';
+import { ManifestStore } from '../state/manifests.js';
+import { mergeKeys, readKeyDocument } from '../trust/keys.js';
+import type { Slot } from '../trust/verify.js';
+import { Client, type Call } from './client.js';
+
+export interface FetchOptions extends Pick<Call, 'timeoutMs' | 'signal'> {
+  /** Has the server hold its answer until it would differ from `from`. */
+  readonly wait?: { readonly seconds: number; readonly from: ManifestClaims };
+}
+
+/** Fetches, verifies and stores one manifest, and notes the outcome for `status`. */
+export async function fetchManifest(
+  endpoint: Endpoint,
+  slot: Slot,
+  options: FetchOptions = {},
+): Promise<ManifestClaims> {
+  const deadline = performance.now() + (options.timeoutMs ?? LIMITS.requestMs) + (options.wait?.seconds ?? 0) * 1000;
+  const remaining = (): Call => ({ signal: options.signal, timeoutMs: deadline - performance.now() });
+  const attempt = async (wait?: FetchOptions['wait']): Promise<ManifestClaims> => {
+    const answer = await request(endpoint, slot, wait, remaining());
+    try {
+      return new ManifestStore(endpoint).accept(slot, answer);
+    } catch (error) {
+      if (!isRefusal(error, 'unknown_key')) throw error;
+      await refreshKeys(endpoint, remaining());
+      return new ManifestStore(endpoint).accept(slot, answer);
+    }
+  };
+  try {
+    // Another process may have stored a newer manifest while this one was on its way.
+    const claims = await attempt(options.wait).catch((error: unknown) => {
+      if (isRefusal(error, 'rollback')) return attempt();
+      throw error;
+    });
+    noteContact(endpoint, { error: null, refusal: null });
+    return claims;
+  } catch (error) {
+    const refusal = error instanceof ManifestRefused ? error.refusal : null;
+    if (!options.signal?.aborted) noteContact(endpoint, { error: messageOf(error), refusal });
+    throw error;
+  }
+}
+
+export async function refreshKeys(endpoint: Endpoint, call?: Call): Promise<void> {
+  const published = readKeyDocument(await Client.of(endpoint).publicJson(KEY_DOCUMENT_PATH, call));
+  endpoint.trust(mergeKeys(endpoint.keys, published));
+}
+
+async function request(
+  endpoint: Endpoint,
+  slot: Slot,
+  wait: FetchOptions['wait'],
+  call: Call,
+): Promise<ManifestAnswer> {
+  const store = new ManifestStore(endpoint);
+  const have = wait?.from.revoked ? wait.from.policy_sha256 : store.held(slot)?.claims.policy_sha256;
+  const query = new URLSearchParams({
+    engine: slot.engine,
+    ...(slot.project !== null && { project: slot.project }),
+    ...(have && { have }),
+    ...(wait && { wait: String(wait.seconds) }),
+    ...(wait?.from.revoked && { revoked: 'true' }),
+  });
+  const headers: Call['headers'] = store.revision === null ? {} : { 'x-keystone-revision': String(store.revision) };
+  const answer = await Client.of(endpoint).json(`/agent-policy/manifest?${query.toString()}`, { ...call, headers });
+  if (!isRecord(answer) || typeof answer.manifest !== 'string') {
+    throw new ManifestRefused('malformed', 'the answer holds no signed manifest');
+  }
+  return { manifest: answer.manifest, policy: typeof answer.policy === 'string' ? answer.policy : undefined };
+}
+
+function isRefusal(error: unknown, refusal: ManifestRefused['refusal']): boolean {
+  return error instanceof ManifestRefused && error.refusal === refusal;
+}
