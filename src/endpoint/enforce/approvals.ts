@@ -113,9 +113,9 @@ async function awaitDecision(client: Client, opened: ApprovalRequest, deadline: 
   return request;
 }
 
-/** A model's grant is not used up: it lasts its time to live, because every turn calls the model. */
+/** The server only checks a model's grant, which lasts its time to live because every turn calls the model. */
 async function consume(client: Client, { action, request }: Asked): Promise<void> {
-  if (action.kind === 'model' || !request) return;
+  if (!request) return;
   const body = { target_sha256: sha256(action.target) };
   await client.bytes(`${APPROVALS}/${encodeURIComponent(request.id)}/consume`, { body, timeoutMs: LIMITS.hookFetchMs });
 }

@@ -57,8 +57,7 @@ async function request(
   wait: FetchOptions['wait'],
   call: Call,
 ): Promise<ManifestAnswer> {
-  const store = new ManifestStore(endpoint);
-  const have = wait?.from.revoked ? wait.from.policy_sha256 : store.held(slot)?.claims.policy_sha256;
+  const have = (wait?.from ?? new ManifestStore(endpoint).held(slot)?.claims)?.policy_sha256;
   const query = new URLSearchParams({
     engine: slot.engine,
     ...(slot.project !== null && { project: slot.project }),
@@ -66,8 +65,7 @@ async function request(
     ...(wait && { wait: String(wait.seconds) }),
     ...(wait?.from.revoked && { revoked: 'true' }),
   });
-  const headers: Call['headers'] = store.revision === null ? {} : { 'x-keystone-revision': String(store.revision) };
-  const answer = await Client.of(endpoint).json(`/agent-policy/manifest?${query.toString()}`, { ...call, headers });
+  const answer = await Client.of(endpoint).json(`/agent-policy/manifest?${query.toString()}`, call);
   if (!isRecord(answer) || typeof answer.manifest !== 'string') {
     throw new ManifestRefused('malformed', 'the answer holds no signed manifest');
   }

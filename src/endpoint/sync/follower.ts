@@ -65,7 +65,7 @@ export class Follower {
 
     const error = await this.fetch(slot, { seconds, from });
     const claims = this.progressOf(slot).claims ?? from;
-    const unchanged = claims.revision === from.revision && claims.revoked === from.revoked;
+    const unchanged = claims.policy_sha256 === from.policy_sha256 && claims.revoked === from.revoked;
     // A server that is draining or full, or a proxy, does not hold the request: plain polls carry on meanwhile.
     if ((error || unchanged) && Date.now() - started < Math.min(seconds * 500, FULL_HOLD_MS)) {
       this.holdFailures += 1;
