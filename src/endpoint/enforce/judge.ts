@@ -46,6 +46,9 @@ function objects({ effect, rule }: Decision): boolean {
   return rule !== null && isGuardRule(rule) && effect === 'deny';
 }
 
-export function describe({ reason }: Decision): string {
-  return reason;
+/** A guard rule belongs to no scope, so its own words stand in for the policy's. */
+export function describe({ effect, rule, reason }: Decision): string {
+  if (!rule || !isGuardRule(rule)) return reason;
+  const verb = effect === 'deny' ? 'denies' : 'asks about';
+  return `A rule built into Govern ${verb} this (${rule.kind} "${rule.pattern}"). ${rule.description}`;
 }

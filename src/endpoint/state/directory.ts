@@ -58,10 +58,17 @@ export class StateDirectory {
     return join(this.path, names[0], names[1] ?? '');
   }
 
+  private isManagedByRoot(): boolean {
+    return statSync(this.path).uid === 0 && existsSync(this.file('enrollment.json'));
+  }
+
   /** With `developer`, root keeps the directory and what it trusts, and the developer gets only the folders. */
   create(developer?: Owner): void {
     makeReadableFolder(dirname(this.path));
     mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    if (!isRoot() && this.isManagedByRoot()) {
+      throw new EndpointError(`root manages "${this.path}"; run this command with sudo and --user`);
+    }
     if (developer) {
       if (statSync(this.path).uid !== 0) throw new EndpointError(`"${this.path}" must belong to root`);
       chmodSync(this.path, 0o755);
