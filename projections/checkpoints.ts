@@ -9,6 +9,14 @@ export interface Checkpoint {
   event_id: string;
 }
 
+/**
+ * Of all the events that a projection has written for an organisation, the latest in the log. A restore takes away the
+ * end of a log, so if it took any of them, it took this one.
+ */
+export interface Anchor extends Checkpoint {
+  org_id: string;
+}
+
 /** Where a projection's subscription starts. It may lag, since checkpoints make a repeated event harmless. */
 export interface Cursor {
   projection: string;
@@ -31,6 +39,17 @@ const key = { type: 'text', primary: true } as const;
 export const Checkpoints = new EntitySchema<Checkpoint>({
   name: 'projection_checkpoints',
   columns: { projection: key, stream: key, position: { type: 'integer' }, event_id: { type: 'uuid' } },
+});
+
+export const Anchors = new EntitySchema<Anchor>({
+  name: 'projection_anchors',
+  columns: {
+    projection: key,
+    org_id: key,
+    stream: { type: 'text' },
+    position: { type: 'integer' },
+    event_id: { type: 'uuid' },
+  },
 });
 
 export const Cursors = new EntitySchema<Cursor>({

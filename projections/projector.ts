@@ -1,9 +1,11 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
 import type { DataSource } from 'typeorm';
 import { KeyedQueue } from '../src/event-store/keyed-queue.js';
 import {
   InvalidLogPositionError,
+  StoreUnavailableError,
   type EventStore,
   type LogPage,
   type LogPosition,
@@ -11,16 +13,26 @@ import {
 } from '../src/event-store/port.js';
 import type { StreamWatch } from '../src/event-store/stream-watch.js';
 import { parseStreamName, streamName } from '../src/event-store/streams.js';
-import { Cursors, Halts } from './checkpoints.js';
+import { Anchors, Cursors, Halts } from './checkpoints.js';
 import type { Projection } from './projection.js';
-import { groupBy, writeEvents } from './write.js';
+import { AheadOfLogError, assertNotAhead, groupBy, lockForWriting, recordHalt, writeEvents } from './write.js';
 
 const PAGE_SIZE = 200;
 const RETRY_MS = 1_000;
+const HALT_RETRY_MS = 30_000;
+
+type Subscriber = Pick<Projection, 'name' | 'categories'>;
+
+/** Revocations are in these streams. Their long polls are woken by a subscriber that no write or rebuild can hold up. */
+const WAKE_UPS: Subscriber = { name: 'wake-ups', categories: ['org', 'keys'] };
 
 export class ProjectionHaltedError extends Error {
   constructor(projection: string, cause: unknown) {
-    super(`The ${projection} read model cannot be brought up to date. The server's log has the cause.`, { cause });
+    const advice =
+      cause instanceof AheadOfLogError
+        ? 'is ahead of the event log. The server’s operator has to rebuild it.'
+        : "cannot be brought up to date. The server's log has the cause.";
+    super(`The ${projection} read model ${advice}`, { cause });
   }
 }
 
@@ -28,7 +40,7 @@ export class ProjectionHaltedError extends Error {
 export class Projector {
   private readonly queue = new KeyedQueue();
   private readonly stopping = new AbortController();
-  private following: Promise<void>[] = [];
+  private running: Promise<void>[] = [];
 
   constructor(
     readonly projections: readonly Projection[],
@@ -39,17 +51,25 @@ export class Projector {
   ) {}
 
   start(): void {
-    this.following = this.projections.map((projection) => this.keepFollowing(projection));
+    setMaxListeners(0, this.stopping.signal);
+    this.running = [
+      this.keepFollowing(WAKE_UPS, ({ events }) => this.wake(events)),
+      ...this.projections.map((projection) =>
+        this.keepFollowing(projection, (page, after) => this.take(projection, page, after)),
+      ),
+      ...this.projections.map((projection) => this.keepChecking(projection)),
+    ];
   }
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    await Promise.all(this.following);
+    await Promise.all(this.running);
   }
 
   /**
    * Call before a query. Afterwards the organisation's rows hold every event that was acknowledged before the call,
-   * on any replica. It writes what the subscription has not reached yet, which is usually nothing.
+   * on any replica, and none that the log has lost. It writes what the subscription has not reached yet, which is
+   * usually nothing.
    */
   async current(projection: Projection, orgId: string): Promise<void> {
     try {
@@ -68,72 +88,108 @@ export class Projector {
     const halt = await this.db.manager.findOneBy(Halts, id);
     for (let after = halt ? halt.after : cursor; ;) {
       const page = await this.store.readLog({ after, categories: projection.categories, orgId, limit: PAGE_SIZE });
-      await this.write(projection, orgId, page.events).catch((error: unknown) => {
+      try {
+        await this.write(projection, orgId, page.events);
+      } catch (error) {
+        await this.halt(projection, orgId, after, error);
         throw new ProjectionHaltedError(projection.name, error);
-      });
+      }
       if (page.events.length < PAGE_SIZE) break;
       after = page.position;
     }
     if (halt) await this.db.manager.delete(Halts, { ...id, failures: halt.failures });
   }
 
-  private async keepFollowing(projection: Projection): Promise<void> {
+  private async keepFollowing(
+    subscriber: Subscriber,
+    take: (page: LogPage, after: LogPosition | null) => Promise<void> | void,
+  ): Promise<void> {
     const { signal } = this.stopping;
+    const { name: projection, categories } = subscriber;
     while (!signal.aborted) {
       try {
-        let after = await this.cursor(projection);
-        for await (const page of this.store.subscribe({ after, categories: projection.categories, signal })) {
-          await this.take(projection, page, after);
-          after = page.position;
+        let after = await this.cursor(subscriber);
+        for await (const page of this.store.subscribe({ after, categories, signal })) {
+          await take(page, after);
+          if (page.position === null || page.position === after) continue;
+          const cursor = { projection, store: this.store.kind, log_position: (after = page.position) };
+          await this.db.manager.upsert(Cursors, cursor, ['projection', 'store']);
         }
       } catch (err) {
-        if (!signal.aborted) this.log.error({ err, projection: projection.name }, 'projection interrupted');
-        if (err instanceof InvalidLogPositionError) await this.rewind(projection).catch(() => undefined);
+        if (!signal.aborted) this.log.error({ err, projection }, 'projection interrupted');
+        if (err instanceof InvalidLogPositionError) await this.rewind(subscriber).catch(() => undefined);
         await sleep(RETRY_MS, undefined, { signal }).catch(() => undefined);
       }
     }
   }
 
-  private async take(projection: Projection, page: LogPage, after: LogPosition | null): Promise<void> {
-    const names = page.events.flatMap(({ stream }) => {
+  /** A restored log is noticed at the start, and a passing fault clears, without waiting for someone's query. */
+  private async keepChecking(projection: Projection): Promise<void> {
+    const { signal } = this.stopping;
+    // A failure has been logged as a halt, or is a store's, which the subscriptions report.
+    const forEach = async (
+      rows: Promise<{ org_id: string }[]>,
+      check: (orgId: string) => Promise<void>,
+    ): Promise<void> => {
+      for (const { org_id } of await rows.catch(() => []))
+        if (!signal.aborted) await check(org_id).catch(() => undefined);
+    };
+    await forEach(this.db.manager.findBy(Anchors, { projection: projection.name }), (orgId) =>
+      this.write(projection, orgId, []).catch((error: unknown) => this.halt(projection, orgId, null, error)),
+    );
+    while (await sleep(HALT_RETRY_MS, true, { signal }).catch(() => false)) {
+      const halts = this.db.manager.findBy(Halts, { projection: projection.name, store: this.store.kind });
+      await forEach(halts, (orgId) => this.current(projection, orgId));
+    }
+  }
+
+  /** Wakes those who wait for a stream, and those who wait for any of its category and organisation. */
+  private wake(events: readonly StoredEvent[]): void {
+    const names = events.flatMap(({ stream }) => {
       const { category, orgId } = parseStreamName(stream);
       return [stream, streamName(category, orgId)];
     });
     for (const name of new Set(names)) this.watch.notify(name);
-    for (const [orgId, events] of groupBy(page.events, (event) => parseStreamName(event.stream).orgId)) {
-      await this.write(projection, orgId, events).catch((error: unknown) => this.halt(projection, orgId, after, error));
+  }
+
+  private async take(projection: Projection, { events }: LogPage, after: LogPosition | null): Promise<void> {
+    this.wake(events.filter(({ stream }) => !WAKE_UPS.categories.includes(parseStreamName(stream).category)));
+    for (const [orgId, own] of groupBy(events, (event) => parseStreamName(event.stream).orgId)) {
+      await this.write(projection, orgId, own).catch((error: unknown) => this.halt(projection, orgId, after, error));
     }
-    if (page.position === null || page.position === after) return;
-    const cursor = { projection: projection.name, store: this.store.kind, log_position: page.position };
-    await this.db.manager.upsert(Cursors, cursor, ['projection', 'store']);
   }
 
   /** Queued in the process, so that waiting for the lock takes one connection at most. */
-  private async write(projection: Projection, orgId: string, events: readonly StoredEvent[]): Promise<void> {
-    if (events.length === 0) return;
-    await this.queue.run(`${projection.name} ${orgId}`, () =>
-      this.db.transaction((db) => writeEvents(db, this.store, projection, orgId, events)),
+  private write(projection: Projection, orgId: string, events: readonly StoredEvent[]): Promise<void> {
+    if (events.length === 0) return assertNotAhead(this.db.manager, this.store, projection, orgId);
+    return this.queue.run(`${projection.name} ${orgId}`, () =>
+      this.db.transaction(async (db) => {
+        await lockForWriting(db, projection, orgId);
+        await writeEvents(db, this.store, projection, orgId, events);
+      }),
     );
   }
 
+  /** A store that does not answer says nothing about the events, so that is passed on. */
   private async halt(projection: Projection, orgId: string, after: LogPosition | null, err: unknown): Promise<void> {
+    if (err instanceof StoreUnavailableError) throw err;
     this.log.error({ err, projection: projection.name, org_id: orgId }, 'projection halted for an organisation');
-    await this.db.query(
-      `INSERT INTO projection_halts AS halt VALUES ($1, $2, $3, $4, 1, $5)
-       ON CONFLICT (projection, store, org_id) DO UPDATE SET failures = halt.failures + 1, error = excluded.error`,
-      [projection.name, this.store.kind, orgId, after, JSON.stringify(String(err))],
+    await recordHalt(
+      this.db.manager,
+      { projection: projection.name, store: this.store.kind, org_id: orgId, after },
+      err,
     );
   }
 
   /** The stored positions are another log's, so this one is gone over from its start. */
-  private async rewind(projection: Projection): Promise<void> {
-    const id = { projection: projection.name, store: this.store.kind };
+  private async rewind({ name }: Subscriber): Promise<void> {
+    const id = { projection: name, store: this.store.kind };
     await this.db.manager.delete(Cursors, id);
-    await this.db.manager.delete(Halts, id);
+    await this.db.manager.update(Halts, id, { after: null });
   }
 
-  private async cursor(projection: Projection): Promise<LogPosition | null> {
-    const cursor = await this.db.manager.findOneBy(Cursors, { projection: projection.name, store: this.store.kind });
+  private async cursor({ name }: Subscriber): Promise<LogPosition | null> {
+    const cursor = await this.db.manager.findOneBy(Cursors, { projection: name, store: this.store.kind });
     return cursor?.log_position ?? null;
   }
 }

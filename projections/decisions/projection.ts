@@ -1,6 +1,7 @@
-import { EntitySchema } from 'typeorm';
-import type { DecisionsReported, LoggedDecision } from '../../src/decisions/events.js';
+import { EntitySchema, type EntityManager } from 'typeorm';
+import type { DecisionsExpired, DecisionsReported, LoggedDecision } from '../../src/decisions/events.js';
 import { asKnown } from '../../src/event-store/aggregate.js';
+import type { StoredEvent } from '../../src/event-store/port.js';
 import { parseStreamName } from '../../src/event-store/streams.js';
 import type { Projection } from '../projection.js';
 
@@ -52,29 +53,50 @@ const RuleHits = new EntitySchema<{ org_id: string; rule_id: string; day: string
   },
 });
 
+/** The last day whose decisions have expired. EventStoreDB may still deliver them, and they must not come back. */
+const Expiries = new EntitySchema<{ org_id: string; day: string }>({
+  name: 'decision_expiries',
+  columns: { org_id: { type: 'uuid', primary: true }, day: { type: 'date' } },
+});
+
+async function add(db: EntityManager, orgId: string, day: string, events: readonly StoredEvent[]): Promise<void> {
+  const rows = events.map(asKnown<DecisionsReported>).flatMap(({ data, metadata: { actor, credential } }) => {
+    const shared = { org_id: orgId, reporter: actor.user_id ?? credential.id, user_id: actor.user_id, day };
+    return data.decisions.map((decision) => ({ ...decision, ...shared }));
+  });
+  await db.query(
+    `WITH added AS (
+       INSERT INTO decisions SELECT * FROM json_populate_recordset(NULL::decisions, $1)
+       WHERE NOT EXISTS (SELECT FROM decision_expiries WHERE org_id = $2 AND day >= $3)
+       ON CONFLICT DO NOTHING RETURNING org_id, rule_id, day, at)
+     INSERT INTO rule_hits AS known
+     SELECT org_id, rule_id, day, count(*), max(at) FROM added WHERE rule_id IS NOT NULL GROUP BY org_id, rule_id, day
+     ON CONFLICT (org_id, rule_id, day) DO UPDATE
+     SET hits = known.hits + excluded.hits, last_hit_at = greatest(known.last_hit_at, excluded.last_hit_at)`,
+    [JSON.stringify(rows), orgId, day],
+  );
+}
+
+async function expire(db: EntityManager, orgId: string, { data: { day } }: DecisionsExpired): Promise<void> {
+  await db.query(
+    `WITH rows AS (DELETE FROM decisions WHERE org_id = $1 AND day <= $2),
+       hits AS (DELETE FROM rule_hits WHERE org_id = $1 AND day <= $2)
+     INSERT INTO decision_expiries VALUES ($1, $2) ON CONFLICT (org_id) DO UPDATE SET day = excluded.day`,
+    [orgId, day],
+  );
+}
+
 export const decisionsProjection: Projection = {
   name: 'decisions',
-  categories: ['decisions'],
-  entities: [Decisions, RuleHits],
+  categories: ['decisions', 'retention'],
+  entities: [Decisions, RuleHits, Expiries],
   async apply(db, orgId, events) {
-    const rows = events.map(asKnown<DecisionsReported>).flatMap(({ stream, data, metadata: { actor, credential } }) => {
-      const shared = {
-        org_id: orgId,
-        reporter: actor.user_id ?? credential.id,
-        user_id: actor.user_id,
-        day: parseStreamName(stream).rest,
-      };
-      return data.decisions.map((decision) => ({ ...decision, ...shared }));
-    });
-    await db.query(
-      `WITH added AS (
-         INSERT INTO decisions SELECT * FROM json_populate_recordset(NULL::decisions, $1)
-         ON CONFLICT DO NOTHING RETURNING org_id, rule_id, day, at)
-       INSERT INTO rule_hits AS known
-       SELECT org_id, rule_id, day, count(*), max(at) FROM added WHERE rule_id IS NOT NULL GROUP BY org_id, rule_id, day
-       ON CONFLICT (org_id, rule_id, day) DO UPDATE
-       SET hits = known.hits + excluded.hits, last_hit_at = greatest(known.last_hit_at, excluded.last_hit_at)`,
-      [JSON.stringify(rows)],
-    );
+    const last = events.at(-1);
+    if (last === undefined) return;
+    const { category, rest } = parseStreamName(last.stream);
+    // Days expire in order, so the last such event includes those before it.
+    await (category === 'retention'
+      ? expire(db, orgId, asKnown<DecisionsExpired>(last))
+      : add(db, orgId, rest, events));
   },
 };

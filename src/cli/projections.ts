@@ -1,5 +1,32 @@
 import { Command } from 'commander';
+import type { Backend } from '../server/backend.js';
+import { withBackend } from './backend.js';
+
+async function rebuildAll({ db, store, projector: { projections } }: Backend, name?: string): Promise<void> {
+  const chosen = projections.filter((projection) => projection.name === (name?.toLowerCase() ?? projection.name));
+  if (chosen.length === 0) {
+    const names = projections.map((projection) => projection.name).join(', ');
+    throw new Error(`There is no read model ${JSON.stringify(name)}. There are ${names}.`);
+  }
+  const { rebuild } = await import('../../projections/rebuild.js');
+  const { ProgressBar } = await import('../history/progress-bar.js');
+  for (const projection of chosen) {
+    const bar = new ProgressBar(projection.name);
+    const { events, halts } = await rebuild(db, store, projection, bar).finally(() => bar.stop());
+    console.log(`Rebuilt ${projection.name} from ${events} events.`);
+    for (const { org_id, error } of halts) {
+      console.error(`govern: ${projection.name} is still halted for the organisation ${org_id}: ${error}`);
+      process.exitCode = 1;
+    }
+  }
+}
 
 export function projectionsCommand(): Command {
-  return new Command('projections');
+  const command = new Command('projections').description('look after the read models');
+  command
+    .command('rebuild')
+    .description('make read models anew from the event log, while the server goes on answering')
+    .argument('[name]', 'one read model; all by default')
+    .action((name?: string) => withBackend((backend) => rebuildAll(backend, name)));
+  return command;
 }

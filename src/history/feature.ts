@@ -1,11 +1,22 @@
 import { Module } from '@nestjs/common';
+import { History1800000000130 } from '../../migrations/history.js';
+import { Anchors } from '../../projections/checkpoints.js';
 import type { Feature } from '../platform/feature.js';
 import { PolicyFileModule } from '../policy-file/controller.js';
 import { HistoryController } from './controller.js';
 import { Evidence } from './evidence.js';
 import { ListEventsHandler } from './feed.js';
+import { Retention } from './retention.js';
 
-@Module({ imports: [PolicyFileModule], controllers: [HistoryController], providers: [Evidence, ListEventsHandler] })
+@Module({
+  imports: [PolicyFileModule],
+  controllers: [HistoryController],
+  providers: [Evidence, ListEventsHandler, Retention],
+})
 class HistoryModule {}
 
-export const historyFeature: Feature = { module: HistoryModule };
+export const historyFeature: Feature = {
+  module: HistoryModule,
+  entities: [Anchors],
+  migrations: [History1800000000130],
+};

@@ -4,7 +4,7 @@ import type { EventStore, LoggedEvent, LogOptions, LogPosition } from '../event-
 import { isChained, streamName } from '../event-store/streams.js';
 
 /** The categories of the chained streams, which together are an organisation's history. */
-export const HISTORY_CATEGORIES = auditProjection.categories;
+export const HISTORY_CATEGORIES: readonly string[] = [...new Set([...auditProjection.categories, 'retention'])];
 
 const PAGE_SIZE = 1_000;
 /** A batch of decisions or a piece of content may be half a megabyte. */

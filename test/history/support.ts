@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import supertest from 'supertest';
 import { CommandRunner, systemOrigin } from '../../src/event-store/command-runner.js';
 import type { EventStore } from '../../src/event-store/port.js';
 import { PostgresEventStore } from '../../src/event-store/postgres/store.js';
-import type { Govern, Org } from '../support/server.js';
+import { ok, type Govern, type Org } from '../support/server.js';
 
 export async function openStore(url: string): Promise<EventStore> {
   const options = { url, onError: () => undefined };
@@ -40,4 +43,27 @@ export function decision(more = {}) {
 /** What the commands that use the API read. */
 export function apiEnv(govern: Govern, org: Org, token = org.admin.token) {
   return { KEYSTONE_URL: govern.url, ORG_ID: org.id, KEYSTONE_TOKEN: token, XDG_STATE_HOME: govern.dir };
+}
+
+export function publicKeys(govern: Govern) {
+  return ok(supertest(govern.url).get('/.well-known/neuralinverse-agentpolicy-keys.json'));
+}
+
+/** A new file in the server's scratch folder. */
+export function fileWith(govern: Govern, content: string | Buffer, extension = 'txt'): string {
+  const path = join(govern.dir, `${randomUUID()}.${extension}`);
+  writeFileSync(path, content);
+  return path;
+}
+
+export function day(daysAgo: number): string {
+  return new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10);
+}
+
+/** Decisions as if they had been received on an earlier day. */
+export function reportOn(store: { current: EventStore }, orgId: string, day: string, decisions: object[]) {
+  const origin = systemOrigin(orgId);
+  const data = { decisions: decisions.map((reported) => ({ ...reported, enforcer: 'endpoint' })) };
+  const event = { type: 'agentpolicy.decisions.reported', data };
+  return new CommandRunner(store.current).record(`decisions-${orgId}-${day}`, origin, [event]);
 }
