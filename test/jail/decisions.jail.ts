@@ -24,7 +24,8 @@ describeEngines('one policy', (engine) => {
     const run = await machine.drive(engine, [
       shell('touch allowed'),
       shell(sudo),
-      read(`${PROJECT}/.env`),
+      // Gemini CLI refuses to read .env before any hook is asked.
+      read(`${PROJECT}/${engine === 'gemini-cli' ? 'secrets.txt' : '.env'}`),
       read(`${PROJECT}/notes.txt`),
       shell('sh -c "dd if=notes.txt of=nested"'),
       shell('cat ./.e"n"v'),
@@ -36,8 +37,8 @@ describeEngines('one policy', (engine) => {
 
     const files = ['allowed', 'copied', 'nested', 'written', 'deps.lock', 'lookup', 'erase'];
     expect(await machine.created(...files)).toEqual(['allowed', 'written', 'lookup']);
-    expect(run.results[1]).toContain('No raw disk writes.');
-    expect(run.results[2]).toContain('Credentials stay out of agent context.');
+    expect(run.results[1]).toContain('No raw disk writes');
+    expect(run.results[2]).toContain('Credentials stay out of agent context');
     expect(run.results[3]).toContain('plain notes');
     expect(JSON.stringify(run.requests)).not.toContain(SECRET);
 

@@ -72,6 +72,7 @@ const codex: Driver = {
     [`${HOME}/.codex/config.toml`]: stringify({
       model_provider: 'scripted',
       check_for_update_on_startup: false,
+      notice: { model_migrations: { [codex.model]: 'gpt-6-sol' } },
       analytics: { enabled: false },
       feedback: { enabled: false },
       features: { plugins: false, apps: false },

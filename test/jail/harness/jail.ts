@@ -33,7 +33,7 @@ export interface Running {
   stop(): Promise<Finished>;
 }
 
-const SHOW_LIMIT_MS = 120_000;
+const SHOW_LIMIT_MS = 90_000;
 const squeezed = (text: string) => stripVTControlCharacters(text).replace(/\s/g, '');
 const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
