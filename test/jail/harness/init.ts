@@ -17,7 +17,8 @@ export type Report =
   | { type: 'done'; id: number; status: number | null };
 
 const run = (program: string, ...args: string[]) => execFileSync(program, args);
-const report = (message: Report) => process.send!(message);
+// A failed send means that the test has gone, and this process ends with it.
+const report = (message: Report) => process.send!(message, (error: Error | null) => error && process.exit());
 
 function file(path: string, text: string) {
   mkdirSync(dirname(`.${path}`), { recursive: true });
