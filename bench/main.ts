@@ -1,0 +1,24 @@
+import type { Row } from './row.js';
+
+// Usage: npm run bench [-- NAME…]
+
+const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
+  polls: async () => (await import('./polls.js')).benchPolls(),
+  revocation: async () => (await import('./revocation.js')).benchRevocation(),
+  reports: async () => (await import('./reports.js')).benchReports(),
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+const chosen = names.map((name) => {
+  const benchmark = BENCHMARKS[name];
+  if (benchmark) return benchmark;
+  console.error(`There is no benchmark "${name}". Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+  process.exit(1);
+});
+
+console.log('| Work | Beside | Measured | Target | Met |\n| --- | --- | --- | --- | --- |');
+for (const benchmark of chosen) {
+  for (const { work, beside, measured, target, met } of await benchmark()) {
+    console.log(`| ${work} | ${beside} | ${measured} | ${target} | ${met ? 'yes' : '**no**'} |`);
+  }
+}
