@@ -7,7 +7,15 @@ import { BusController } from '../platform/bus-controller.js';
 import { AGENT_POLICY, hangUpSignal, Id, Route } from '../platform/route.js';
 import { ConsumeApproval } from './consume.js';
 import { DecideApproval } from './decide.js';
-import { ApprovalDecision, ApprovalPage, ApprovalQuery, ApprovalView, ApprovalWait, Consumption, NewApproval } from './dto.js';
+import {
+  ApprovalDecision,
+  ApprovalPage,
+  ApprovalQuery,
+  ApprovalView,
+  ApprovalWait,
+  Consumption,
+  NewApproval,
+} from './dto.js';
 import { OpenApproval } from './open.js';
 import { AwaitApproval, ListApprovals } from './queries.js';
 
@@ -74,7 +82,11 @@ export class ApprovalsController extends BusController {
     returns: ApprovalView,
     errors: { 403: 'The caller may not decide this request.', 409: 'It is not waiting for the caller’s decision.' },
   })
-  decide(@Context() context: CommandContext, @Id('id') id: string, @Body() body: ApprovalDecision): Promise<ApprovalView> {
+  decide(
+    @Context() context: CommandContext,
+    @Id('id') id: string,
+    @Body() body: ApprovalDecision,
+  ): Promise<ApprovalView> {
     return this.commands.execute(new DecideApproval(context, id, body));
   }
 

@@ -43,7 +43,10 @@ function decide(
   const data = { ...about(request), user_id: personOf(caller), rules, comment: comment || null };
   if (decision === 'deny') return { type: 'agentpolicy.approval.denied', data };
   if (!canDecide(state, request, caller)) {
-    throw conflict('already_approved', 'The rules that you decide have their yes. The request waits for other approvers.');
+    throw conflict(
+      'already_approved',
+      'The rules that you decide have their yes. The request waits for other approvers.',
+    );
   }
   const complete = unmetRules(state, request).every(({ id }) => rules.some((rule) => rule.id === id));
   return { type: complete ? 'agentpolicy.approval.approved' : 'agentpolicy.approval.endorsed', data };

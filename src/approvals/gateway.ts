@@ -87,7 +87,8 @@ export class PassGatewayHandler implements ICommandHandler<PassGateway> {
       const { state } = await this.organisations.current(actor.orgId);
       const stoppages = await this.requests.stoppages(actor.orgId);
       const usable = (request: ApprovalRequest, at: string): boolean => {
-        const until = request.kind === 'model' && request.status === 'approved' ? request.expires_at : request.relay_until;
+        const until =
+          request.kind === 'model' && request.status === 'approved' ? request.expires_at : request.relay_until;
         if (until === null || lapseOf({ ...request, expires_at: until }, stoppages, at)) return false;
         const here = { ...asked, project: request.project, claimed_rule_ids: request.claimed_rule_ids };
         return [asked, here].every((each) => covers(state, request, this.assessor.needsOf(state, each)));

@@ -1,8 +1,22 @@
 import type { ApprovedHook } from '../manifest-format/policy-document.js';
 import type { Evolvers } from '../organisations/state.js';
 
+export const HOOK_STATUSES = ['pending', 'approved', 'rejected', 'withdrawn', 'revoked'] as const;
+
+export type HookStatus = (typeof HOOK_STATUSES)[number];
+
+/** The script is stored apart, under its digest. */
 export interface Hook extends ApprovedHook {
-  readonly status: 'pending' | 'approved' | 'rejected' | 'revoked';
+  readonly status: HookStatus;
+  readonly description: string;
+  /** Null for a key that is bound to no person. */
+  readonly submitted_by: string | null;
+  readonly submitted_at: string;
+  readonly reviewed_by: string | null;
+  readonly reviewed_at: string | null;
+  readonly review_comment: string | null;
+  readonly revoked_by: string | null;
+  readonly revoked_at: string | null;
 }
 
 export interface HookSections {
@@ -10,7 +24,7 @@ export interface HookSections {
 }
 
 export type HookEvents = Record<
-  `agentpolicy.hook.${'submitted' | 'approved' | 'rejected' | 'revoked'}`,
+  `agentpolicy.hook.${'submitted' | Exclude<HookStatus, 'pending'>}`,
   { readonly hook: Hook }
 >;
 
@@ -20,5 +34,6 @@ export const evolveHooks: Evolvers<HookEvents> = {
   'agentpolicy.hook.submitted': setHook,
   'agentpolicy.hook.approved': setHook,
   'agentpolicy.hook.rejected': setHook,
+  'agentpolicy.hook.withdrawn': setHook,
   'agentpolicy.hook.revoked': setHook,
 };

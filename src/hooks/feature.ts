@@ -1,7 +1,23 @@
 import { Module } from '@nestjs/common';
+import { ContentModule } from '../content/content-store.js';
 import type { Feature } from '../platform/feature.js';
+import { HooksController } from './controller.js';
+import { EndHook, RecordHook, ReviewHook } from './hooks.js';
+import { GetHookScriptHandler, ListHooksHandler } from './queries.js';
+import { SubmitHookHandler } from './submit.js';
 
-@Module({})
+@Module({
+  imports: [ContentModule],
+  controllers: [HooksController],
+  providers: [
+    SubmitHookHandler,
+    RecordHook.Handler,
+    ReviewHook.Handler,
+    EndHook.Handler,
+    ListHooksHandler,
+    GetHookScriptHandler,
+  ],
+})
 class HooksModule {}
 
 export const hooksFeature: Feature = { module: HooksModule };
