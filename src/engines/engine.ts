@@ -1,7 +1,7 @@
 import type { HookSlot, OrganisationPolicy, PolicyDocument } from '../manifest-format/policy-document.js';
 import type { Action } from '../policy-engine/model.js';
 
-export type Platform = 'linux' | 'darwin' | 'win32';
+export type Platform = 'linux' | 'darwin';
 
 export type Settings = Readonly<Record<string, unknown>>;
 
@@ -70,7 +70,7 @@ export interface Installation {
 }
 
 export interface ManagedFile {
-  /** Absolute, in the platform's own spelling. */
+  /** Absolute. */
   readonly path: string;
   readonly format: 'json' | 'toml';
   /** Govern's part of the file. */

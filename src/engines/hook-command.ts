@@ -1,6 +1,6 @@
 import type { HookEvent, HookSlot } from '../manifest-format/policy-document.js';
 import { HOOK_TIMEOUT_SECONDS } from './answers.js';
-import type { Installation, Platform, Settings } from './engine.js';
+import type { Installation, Settings } from './engine.js';
 
 const FAILED = 'The Govern policy hook failed, so this action is denied.';
 
@@ -11,15 +11,8 @@ function posixLine(argv: readonly string[]): string {
   return argv.map((word) => (/^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
-function powerShellLine(argv: readonly string[]): string {
-  return `& ${argv.map((word) => `'${word.replace(/['\u2018-\u201b]/g, '$&$&')}'`).join(' ')}`;
-}
-
 /** Engines run a tool when its hook crashes or is missing, so every failure becomes status 2 with a reason. */
-export function failClosedLine(platform: Platform, argv: readonly string[]): string {
-  if (platform === 'win32') {
-    return `try { ${powerShellLine(argv)} } finally { if ($LASTEXITCODE -ne 0) { [Console]::Error.WriteLine('${FAILED}'); exit 2 } }`;
-  }
+export function failClosedLine(argv: readonly string[]): string {
   // A shell of its own, because some engines hand the line to the user's, whatever its syntax.
   return posixLine(['/bin/sh', '-c', `"$@" || { [ $? = 2 ] || echo "${FAILED}" >&2; exit 2; }`, 'govern', ...argv]);
 }
@@ -27,22 +20,21 @@ export function failClosedLine(platform: Platform, argv: readonly string[]): str
 /** For an engine that runs the tool when its hook times out. Only Linux ships a program that ends the hook first. */
 export function watchedLine({ platform, enforce }: Installation): string {
   const watchdog = platform === 'linux' ? ['/usr/bin/timeout', '-s', 'KILL', String(HOOK_TIMEOUT_SECONDS - 5)] : [];
-  return failClosedLine(platform, [...watchdog, ...enforce]);
+  return failClosedLine([...watchdog, ...enforce]);
 }
 
 /** The `hooks` table of Claude Code and Codex: the enforcement hook at `events`, then the approved hooks. */
-export function hookTable(installation: Installation, events: readonly HookEvent[], enforcer: Settings): Settings {
+export function hookTable(installation: Installation, events: readonly HookEvent[], command: string): Settings {
   const table: Partial<Record<HookEvent, Settings[]>> = {};
-  const enforcing = { type: 'command', ...enforcer, timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' };
+  const enforcing = { type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS, onFailure: 'block' };
   for (const event of events) table[event] = [{ matcher: '*', hooks: [enforcing] }];
   for (const slot of installation.policy?.hook_slots ?? [])
     (table[slot.event] ??= []).push(approved(installation, slot));
   return table;
 }
 
-function approved({ platform, approvedHook }: Installation, slot: HookSlot): Settings {
-  const argv = approvedHook(slot);
-  const command = platform === 'win32' ? `${powerShellLine(argv)}; exit $LASTEXITCODE` : posixLine(argv);
+function approved({ approvedHook }: Installation, slot: HookSlot): Settings {
+  const command = posixLine(approvedHook(slot));
   const timeout = slot.timeout_seconds + APPROVED_HOOK_MARGIN_SECONDS;
   return { ...(slot.matcher ? { matcher: slot.matcher } : {}), hooks: [{ type: 'command', command, timeout }] };
 }

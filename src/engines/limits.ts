@@ -33,7 +33,7 @@ const SEARCH: Limit = {
 };
 const HUNG_HOOK: Limit = {
   kind: null,
-  reason: 'On macOS and Windows the action runs if the endpoint agent hangs past the timeout.',
+  reason: 'On macOS the action runs if the endpoint agent hangs past the timeout.',
 };
 const OTHER_HOOKS: Limit = {
   kind: 'hook',

@@ -26,17 +26,9 @@ export function texts(from: Fields, name: string): string[] {
   return [from[name]].flat().flatMap((value) => optionalText({ [name]: value }, name) ?? []);
 }
 
-export function isWindowsPath(path: string): boolean {
-  return /^([a-z]:[\\/]|\\\\)/i.test(path);
-}
-
-export function isAbsolute(path: string): boolean {
-  return path.startsWith('/') || isWindowsPath(path);
-}
-
 export function directory(from: Fields, name: string): string {
   const path = text(from, name);
-  if (!isAbsolute(path)) throw new Error(`"${name}" in the hook's payload is not an absolute path: "${path}".`);
+  if (!path.startsWith('/')) throw new Error(`"${name}" in the hook's payload is not an absolute path: "${path}".`);
   return path;
 }
 

@@ -1,7 +1,7 @@
 import type { Action } from '../policy-engine/model.js';
 import type { HookCall } from './engine.js';
 import type { EngineId } from './ids.js';
-import { type Fields, isAbsolute, isWindowsPath, text } from './payload.js';
+import { type Fields, text } from './payload.js';
 
 /** A web search reaches no host that the call names, so network rules see it as this reserved one. */
 export const WEB_SEARCH_HOST = 'web-search.invalid';
@@ -14,11 +14,10 @@ export const NO_TOOL: ToolUse = { tool: null, actions: [], partial: false };
 
 /** Keeps `..`, since only the file system knows where it leads after a symlink. */
 export function under(folder: string, path: string): string {
-  if (isAbsolute(path)) return path;
-  const separator = isWindowsPath(folder) ? '\\' : '/';
+  if (path.startsWith('/')) return path;
   const rest = path.replace(/^(\.(\/+|$))+/, '');
   if (rest === '') return folder;
-  return folder.endsWith(separator) ? folder + rest : folder + separator + rest;
+  return folder.endsWith('/') ? folder + rest : `${folder}/${rest}`;
 }
 
 /** Engines differ on whether they trim a path and expand its `~`, so every reading is judged. */

@@ -54,8 +54,8 @@ describe("Codex's own prompt", () => {
     documentOf('codex', organisation(patterns.map((p) => rule('shell', p, 'ask')))).native;
   const native = nativeOf('git push *', 'export *', 'make deploy');
   const context = { native, stamp: promptStamp(native) };
-  const prompts = (command, given = context, more = {}) =>
-    HOOK_PROTOCOLS.codex.prompts(callOf('codex', { tool_input: { command }, ...more }), given);
+  const prompts = (command, given = context) =>
+    HOOK_PROTOCOLS.codex.prompts(callOf('codex', { tool_input: { command } }), given);
 
   test.each(['git push', 'git push origin main', `git push -o "a b" 'c $d' --x=y`])('is certain for %s', (line) => {
     expect(prompts(line)).toBe(true);
@@ -69,9 +69,8 @@ describe("Codex's own prompt", () => {
     expect(prompts(line)).toBe(false);
   });
 
-  test('is not certain in a session that loaded other rules, or on Windows', () => {
+  test('is not certain in a session that loaded other rules', () => {
     expect(prompts('git push', { native, stamp: promptStamp(nativeOf('rm *')) })).toBe(false);
     expect(prompts('git push', { native, stamp: undefined })).toBe(false);
-    expect(prompts('git push', context, { cwd: 'C:\\w' })).toBe(false);
   });
 });

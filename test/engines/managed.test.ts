@@ -23,11 +23,11 @@ describe('managed files', () => {
   const full = organisation([rule('shell', 'dd *', 'deny')], { gatewayUrl: GATEWAY, mcpServers });
 
   test.each(ENGINE_IDS)('of %s hold the hook on every platform, even before there is a policy', (engine) => {
-    for (const platform of ['linux', 'darwin', 'win32']) {
+    for (const platform of ['linux', 'darwin']) {
       const files = filesOf(engine, null, platform);
       expect(JSON.stringify(files[0].content)).toContain('/opt/agent');
       expect(files.map(({ path }) => path)).toEqual(filesOf(engine, full, platform).map(({ path }) => path));
-      for (const { path } of files) expect(path).toMatch(platform === 'win32' ? /^C:\\[^/]+$/ : /^\//);
+      for (const { path } of files) expect(path).toMatch(/^\//);
     }
   });
 
@@ -62,8 +62,7 @@ describe('managed files', () => {
 });
 
 describe("the hook's command line", () => {
-  const run = (...argv) =>
-    spawnSync('/bin/sh', ['-c', failClosedLine('linux', argv)], { input: 'in', encoding: 'utf8' });
+  const run = (...argv) => spawnSync('/bin/sh', ['-c', failClosedLine(argv)], { input: 'in', encoding: 'utf8' });
 
   test('passes input and any argument on unchanged', () => {
     const word = `a 'b' "c" $(d) \\ \n;`;

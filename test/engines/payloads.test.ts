@@ -107,10 +107,6 @@ test("Gemini CLI runs a command in the call's folder, and the project stays the 
   expect(call).toMatchObject({ cwd: '/other', sessionDir: PROJECT });
 });
 
-test('a relative path on Windows lies under the working folder', () => {
-  expect(spelled(using('claude-code', 'Read', { file_path: 'a' }, { cwd: 'C:\\w' }))).toEqual(['file_read C:\\w\\a']);
-});
-
 test.each(['claude-code', 'codex', 'gemini-cli', 'copilot-cli'])('an unknown tool of %s is never granted', (engine) => {
   expect(spelled(using(engine, 'constructor', {}))).toEqual([`mcp_tool ${engine}/constructor`]);
   const call = using(engine, 'novel', { command: 'dd' });

@@ -6,7 +6,6 @@ import { failClosedLine, hookTable } from '../hook-command.js';
 const FOLDERS: Readonly<Record<Platform, string>> = {
   linux: '/etc/claude-code/',
   darwin: '/Library/Application Support/ClaudeCode/',
-  win32: 'C:\\Program Files\\ClaudeCode\\',
 };
 
 /**
@@ -58,9 +57,7 @@ export const claudeCodeSetup: EngineSetup = {
   files(installation) {
     const { platform, enforce, policy } = installation;
     const { mcpServers, ...settings } = { ...locked(), ...policy?.native };
-    const [program, ...args] = enforce;
-    const enforcer = platform === 'win32' ? { command: program, args } : { command: failClosedLine(platform, enforce) };
-    const hooks = hookTable(installation, ['PreToolUse'], enforcer);
+    const hooks = hookTable(installation, ['PreToolUse'], failClosedLine(enforce));
     return [
       { path: `${FOLDERS[platform]}managed-settings.json`, format: 'json', content: { ...settings, hooks } },
       { path: `${FOLDERS[platform]}managed-mcp.json`, format: 'json', content: mcpServers ? { mcpServers } : {} },

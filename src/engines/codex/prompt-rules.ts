@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import type { HookCall, PromptContext, Settings } from '../engine.js';
-import { isWindowsPath } from '../payload.js';
 
 /** One entry of `rules.prefix_rules` in requirements.toml. */
 export interface PrefixRule {
@@ -32,7 +31,7 @@ const MAX_PLAIN_LINE = 2000;
 
 export function codexPrompts(call: HookCall, context?: PromptContext): boolean {
   const line = call.tool === 'Bash' ? call.actions[0]?.target : undefined;
-  if (line === undefined || line.length > MAX_PLAIN_LINE || isWindowsPath(call.cwd)) return false;
+  if (line === undefined || line.length > MAX_PLAIN_LINE) return false;
   if (context?.stamp === undefined || context.stamp !== promptStamp(context.native)) return false;
   if (!line.match(WORDS)?.every((word) => PLAIN_WORD.test(word))) return false;
   return promptPrefixes(context.native).some((prefix) => `${line} `.startsWith(`${prefix} `));

@@ -37,17 +37,13 @@ function native(org: OrganisationPolicy): Settings {
 export const codexSetup: EngineSetup = {
   native,
   files(installation): ManagedFile[] {
-    const { platform, enforce, policy } = installation;
+    const { enforce, policy } = installation;
     const { managed_config = {}, ...requirements } = policy?.native ?? { ...LOCKS, ...NO_SEARCH };
     const stamp = promptStamp(requirements);
-    const command = failClosedLine(platform, stamp === null ? enforce : [...enforce, NATIVE_STAMP_OPTION, stamp]);
-    const hooks = hookTable(installation, ['PreToolUse', 'UserPromptSubmit'], { command });
-    const content = { ...requirements, hooks };
-    // Windows has no machine-wide file that outranks the user's MCP servers.
-    if (platform === 'win32')
-      return [{ path: 'C:\\ProgramData\\OpenAI\\Codex\\requirements.toml', format: 'toml', content }];
+    const command = failClosedLine(stamp === null ? enforce : [...enforce, NATIVE_STAMP_OPTION, stamp]);
+    const hooks = hookTable(installation, ['PreToolUse', 'UserPromptSubmit'], command);
     return [
-      { path: '/etc/codex/requirements.toml', format: 'toml', content },
+      { path: '/etc/codex/requirements.toml', format: 'toml', content: { ...requirements, hooks } },
       { path: '/etc/codex/managed_config.toml', format: 'toml', content: managed_config as Settings },
     ];
   },

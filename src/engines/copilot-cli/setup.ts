@@ -5,7 +5,6 @@ import { watchedLine } from '../hook-command.js';
 const SETTINGS_PATHS: Readonly<Record<Platform, string>> = {
   linux: '/etc/github-copilot/managed-settings.json',
   darwin: '/Library/Application Support/GitHubCopilot/managed-settings.json',
-  win32: 'C:\\Program Files\\GitHubCopilot\\managed-settings.json',
 };
 
 const LOCKS: Settings = { allowManagedHooksOnly: true, permissions: { disableBypassPermissionsMode: 'disable' } };
@@ -13,12 +12,11 @@ const LOCKS: Settings = { allowManagedHooksOnly: true, permissions: { disableByp
 export const copilotCliSetup: EngineSetup = {
   native: () => LOCKS,
   files(installation) {
-    const windows = installation.platform === 'win32';
-    const line = { [windows ? 'powershell' : 'bash']: watchedLine(installation) };
-    const hooks = { preToolUse: [{ type: 'command', ...line, timeoutSec: HOOK_TIMEOUT_SECONDS }] };
-    const folder = windows ? 'C:\\ProgramData\\GitHub\\Copilot\\policy.d\\' : '/etc/github-copilot/policy.d/';
+    const hooks = {
+      preToolUse: [{ type: 'command', bash: watchedLine(installation), timeoutSec: HOOK_TIMEOUT_SECONDS }],
+    };
     return [
-      { path: `${folder}50-govern.json`, format: 'json', content: { version: 1, hooks } },
+      { path: '/etc/github-copilot/policy.d/50-govern.json', format: 'json', content: { version: 1, hooks } },
       { path: SETTINGS_PATHS[installation.platform], format: 'json', content: LOCKS },
     ];
   },

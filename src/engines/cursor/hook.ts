@@ -55,8 +55,7 @@ export const cursorHook: HookProtocol = protocol({
   read(json) {
     const payload = fields(json, 'payload');
     const eventName = eventOf(payload, ...CURSOR_EVENTS);
-    // On Windows a workspace root is spelled `/c:/work`.
-    const root = texts(payload, 'workspace_roots')[0]?.replace(/^\/(?=[a-z]:)/i, '');
+    const [root] = texts(payload, 'workspace_roots');
     const sessionDir = directory({ cwd: root ?? payload.cwd }, 'cwd');
     const cwd = tools.under(sessionDir, optionalText(payload, 'cwd') ?? '.');
     return {

@@ -6,7 +6,6 @@ import { CURSOR_EVENTS } from './hook.js';
 const PATHS: Readonly<Record<Platform, string>> = {
   linux: '/etc/cursor/hooks.json',
   darwin: '/Library/Application Support/Cursor/hooks.json',
-  win32: 'C:\\ProgramData\\Cursor\\hooks.json',
 };
 
 export const cursorSetup: EngineSetup = {

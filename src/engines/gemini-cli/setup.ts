@@ -5,7 +5,6 @@ import { watchedLine } from '../hook-command.js';
 const PATHS: Readonly<Record<Platform, string>> = {
   linux: '/etc/gemini-cli/settings.json',
   darwin: '/Library/Application Support/GeminiCli/settings.json',
-  win32: 'C:\\ProgramData\\gemini-cli\\settings.json',
 };
 
 const LOCKS: Settings = { hooksConfig: { enabled: true }, security: { disableYoloMode: true } };
