@@ -1,7 +1,46 @@
 import { Module } from '@nestjs/common';
+import { Instructions1800000000600 } from '../../migrations/instructions.js';
+import { instructionsProjection } from '../../projections/instructions/projection.js';
+import { ContentModule } from '../content/content-store.js';
 import type { Feature } from '../platform/feature.js';
+import { AgentsController } from './agents.controller.js';
+import { Agents } from './agents.js';
+import { InstructionsController } from './bundle.controller.js';
+import { ReadBundleHandler, ReadFileHandler, ReadStockHandler } from './bundle.js';
+import { CommitInstructionRevisionHandler, ResetToStockHandler, RestoreRevisionHandler } from './commit.js';
+import { ConfigureAgentHandler, CreateAgentHandler, GetAgentHandler, ListAgentsHandler } from './configure.js';
+import { ConsentsController } from './consents.controller.js';
+import { DecideConsentHandler, ListConsentsHandler, ReadConsentHandler, RequestConsentHandler } from './consents.js';
+import { DeleteFileHandler, SaveFileHandler } from './files.js';
+import { ImportBundleHandler, MigrateBundleHandler } from './import.js';
+import { Materializer } from './materializer.js';
+import {
+  CompareRevisionsHandler,
+  ReadHeadHandler,
+  ReadHistoryHandler,
+  ReadRevisionHandler,
+  Revisions,
+} from './revisions.js';
+import { Standings } from './standings.js';
 
-@Module({})
-class InstructionsModule {}
+@Module({
+  imports: [ContentModule],
+  controllers: [AgentsController, InstructionsController, ConsentsController],
+  providers: [
+    ...[Agents, Standings, Materializer, Revisions],
+    ...[CreateAgentHandler, ConfigureAgentHandler, GetAgentHandler, ListAgentsHandler],
+    ...[CommitInstructionRevisionHandler, RestoreRevisionHandler, ResetToStockHandler],
+    ...[ReadHeadHandler, ReadRevisionHandler, ReadHistoryHandler, CompareRevisionsHandler],
+    ...[ReadBundleHandler, ReadFileHandler, ReadStockHandler],
+    ...[SaveFileHandler, DeleteFileHandler, ImportBundleHandler, MigrateBundleHandler],
+    ...[RequestConsentHandler, DecideConsentHandler, ListConsentsHandler, ReadConsentHandler],
+  ],
+  exports: [Agents, Standings, Materializer],
+})
+export class InstructionsModule {}
 
-export const instructionsFeature: Feature = { module: InstructionsModule };
+export const instructionsFeature: Feature = {
+  module: InstructionsModule,
+  projections: [instructionsProjection],
+  migrations: [Instructions1800000000600],
+};

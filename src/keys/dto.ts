@@ -21,8 +21,15 @@ export class NewKey {
   })
   roles?: readonly string[] | null;
 
-  @OneOf(KEY_SCOPES, { optional: true, nullable: true, description: 'Either limits the key to `agentpolicy:use`.' })
+  @OneOf(KEY_SCOPES, {
+    optional: true,
+    nullable: true,
+    description: '`endpoint` and `gateway` limit the key to `agentpolicy:use`. The others go with `agent_id`.',
+  })
   scope?: ApiKey['scope'];
+
+  @Uuid({ optional: true, description: 'Makes it that agent’s key, with `user_id` as the responsible user.' })
+  agent_id?: string;
 
   @Text({
     max: LIMITS.projectLength,

@@ -2,6 +2,7 @@ import { Command, CommandHandler, Query, QueryHandler, type ICommandHandler, typ
 import { assertPermitted, type Actor } from '../access/actor.js';
 import type { CommandContext } from '../access/context.js';
 import { CommandRunner } from '../event-store/command-runner.js';
+import { agentAggregate, agentStream } from '../instructions/agent.js';
 import { knownRoles } from '../organisations/members.js';
 import { Organisations } from '../organisations/organisations.js';
 import { forbidden, found, invalid } from '../platform/errors.js';
@@ -9,7 +10,7 @@ import { pageBy, type Page } from '../platform/paging.js';
 import { normaliseProject } from '../policy-engine/index.js';
 import type { IssuedKey, KeyQuery, NewKey } from './dto.js';
 import { KeyRing } from './key-ring.js';
-import { issueKey, keys, keysStream, type ApiKey, type KeyEvent } from './keys.js';
+import { AGENT_SCOPES, issueKey, keys, keysStream, type ApiKey, type KeyEvent } from './keys.js';
 
 /** A scoped key lies on a laptop or with an agent, so it may neither make nor manage keys. */
 function assertMayManageKeys(actor: Actor): void {
@@ -38,7 +39,7 @@ export class CreateKeyHandler implements ICommandHandler<CreateKey> {
 
   async execute({ context, input }: CreateKey): Promise<IssuedKey> {
     const { actor } = context;
-    const { name, roles = null, scope = null, project = null, expires_at } = input;
+    const { name, agent_id, roles = null, scope = agent_id ? 'agent' : null, project = null, expires_at } = input;
     const { user_id = roles !== null && scope === null ? null : actor.userId } = input;
     assertMayManageKeys(actor);
     const ownScopedKey = scope !== null && user_id !== null && user_id === actor.userId;
@@ -53,14 +54,30 @@ export class CreateKeyHandler implements ICommandHandler<CreateKey> {
         scope === 'endpoint' ? 'An endpoint key needs a "user_id".' : 'A key needs a "user_id" or "roles".',
       );
     }
+    await this.assertAgentFits(actor.orgId, { user_id, agent_id, scope });
     return issueKey(this.runner, context, actor.orgId, {
       name,
       user_id,
       roles: roles && knownRoles(state, roles),
       scope,
+      agent_id,
       project: project === null ? null : normaliseProject(project),
       expires_at,
     });
+  }
+
+  private async assertAgentFits(orgId: string, key: Pick<ApiKey, 'user_id' | 'agent_id' | 'scope'>): Promise<void> {
+    const hasAgentScope = AGENT_SCOPES.some((scope) => scope === key.scope);
+    if (key.agent_id === undefined && !hasAgentScope) return;
+    if (key.agent_id === undefined || key.user_id === null || !hasAgentScope) {
+      const scopes = AGENT_SCOPES.join(', ');
+      throw invalid(
+        'invalid_request',
+        `An agent's key needs an "agent_id", a "user_id" and one of the scopes ${scopes}.`,
+      );
+    }
+    const { state } = await this.runner.load(agentAggregate, agentStream(orgId, key.agent_id));
+    if (state.config === null) throw invalid('unknown_agent', `There is no agent "${key.agent_id}".`);
   }
 }
 

@@ -4,11 +4,12 @@ import { Authenticator, bearerToken } from '../access/authenticator.js';
 import type { EventStore } from '../event-store/port.js';
 import { StreamCache } from '../event-store/stream-cache.js';
 import { EVENT_STORE } from '../platform/tokens.js';
+import { confineAgent } from './agent-routes.js';
 import { hasEnded, keys, keysStream, type ApiKey, type KeyEvent, type Keys } from './keys.js';
 import { digestOfToken, organisationOfToken } from './token.js';
 
 export function identityOfKey(orgId: string, key: ApiKey): Identity {
-  const { id, user_id, roles, scope, project } = key;
+  const { id, user_id, roles, scope, project, agent_id } = key;
   return {
     orgId,
     userId: user_id,
@@ -16,6 +17,7 @@ export function identityOfKey(orgId: string, key: ApiKey): Identity {
     roles,
     scope,
     project,
+    ...(agent_id && { agent: { id: agent_id } }),
     ended: hasEnded(key, Date.now()),
   };
 }
@@ -27,7 +29,7 @@ export class KeyRing {
 
   constructor(@Inject(EVENT_STORE) store: EventStore, authenticator: Authenticator) {
     this.cache = new StreamCache(store, keys);
-    authenticator.register((request) => this.identify(bearerToken(request) ?? ''));
+    authenticator.register(async (request) => confineAgent(await this.identify(bearerToken(request) ?? ''), request));
   }
 
   async current(orgId: string): Promise<Keys> {

@@ -4,9 +4,12 @@ import type { CommandRunner, Origin } from '../event-store/command-runner.js';
 import { streamName } from '../event-store/streams.js';
 import { conflict, found, invalid } from '../platform/errors.js';
 import { LIMITS } from '../platform/limits.js';
+import { CONTAINMENTS } from '../working-copy/run.js';
 import { digestOfToken, newToken } from './token.js';
 
-export const KEY_SCOPES = ['endpoint', 'gateway'] as const;
+/** All but `agent` are contained: such a key reads its own agent's instructions and changes none. */
+export const AGENT_SCOPES = ['agent', ...CONTAINMENTS] as const;
+export const KEY_SCOPES = ['endpoint', 'gateway', ...AGENT_SCOPES] as const;
 
 export interface ApiKey {
   readonly id: string;
@@ -15,13 +18,15 @@ export interface ApiKey {
   readonly roles: readonly string[] | null;
   readonly scope: (typeof KEY_SCOPES)[number] | null;
   readonly project: string | null;
+  /** The managed agent that acts with it, for `user_id`. Only on a key with one of the agent scopes. */
+  readonly agent_id?: string;
   readonly expires_at: string | null;
   readonly created_at: string;
   readonly revoked_at: string | null;
 }
 
 export type KeyRequest = Pick<ApiKey, 'name' | 'user_id'> &
-  Partial<Pick<ApiKey, 'roles' | 'scope' | 'project' | 'expires_at'>>;
+  Partial<Pick<ApiKey, 'roles' | 'scope' | 'project' | 'agent_id' | 'expires_at'>>;
 
 export type KeyEvent = EventOf<{
   'org.api_key.created': { readonly key: ApiKey; readonly token_digest: string };
@@ -75,12 +80,23 @@ export async function issueKey(
   orgId: string,
   request: KeyRequest,
 ): Promise<ApiKey & { token: string }> {
-  const { name, user_id, roles = null, scope = null, project = null, expires_at = null } = request;
+  const { name, user_id, agent_id, roles = null, scope = null, project = null, expires_at = null } = request;
   const id = randomUUID();
   const token = newToken(orgId);
   const { state, events, replayed } = await runner.run(keys, keysStream(orgId), origin, (state, { at }): KeyEvent[] => {
     const now = Date.parse(at);
-    const key = { id, name, user_id, roles, scope, project, expires_at, created_at: at, revoked_at: null };
+    const key = {
+      id,
+      name,
+      user_id,
+      roles,
+      scope,
+      project,
+      ...(agent_id && { agent_id }),
+      expires_at,
+      created_at: at,
+      revoked_at: null,
+    };
     if (hasEnded(key, now)) throw invalid('invalid_request', '"expires_at" must be in the future.');
     if (keysOf(state, user_id).filter((other) => !hasEnded(other, now)).length >= LIMITS.keysPerHolder) {
       throw conflict(

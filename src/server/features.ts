@@ -13,6 +13,7 @@ import { organisationsFeature } from '../organisations/feature.js';
 import { plansFeature } from '../plans/feature.js';
 import type { Feature } from '../platform/feature.js';
 import { policyFeature } from '../policy/feature.js';
+import { runsFeature } from '../runs/feature.js';
 import { templatesFeature } from '../templates/feature.js';
 
 export const FEATURES: readonly Feature[] = [
@@ -29,6 +30,7 @@ export const FEATURES: readonly Feature[] = [
   hooksFeature,
   plansFeature,
   instructionsFeature,
+  runsFeature,
   gatewaysFeature,
   consoleFeature,
 ];

@@ -1,0 +1,64 @@
+import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import type { Identity } from '../access/actor.js';
+import { Authenticator, bearerToken } from '../access/authenticator.js';
+import { CommandRunner } from '../event-store/command-runner.js';
+import { confineAgent } from '../keys/agent-routes.js';
+import { KeyRing } from '../keys/key-ring.js';
+import { hasEnded, type ApiKey } from '../keys/keys.js';
+import { digestOfToken } from '../keys/token.js';
+import { isActive, runAggregate, runStream, type Run } from './run.js';
+
+/** `run` is the agent's own token. `run_collector` is its supervisor's, and the authority of the commit that follows. */
+export type RunCredential = 'run' | 'run_collector';
+
+const TOKEN = /^gvr_([0-9a-f-]{36})_([0-9a-f-]{36})_[0-9a-f]{64}$/;
+
+export function isRunCredential(type: string): type is RunCredential {
+  return type === 'run' || type === 'run_collector';
+}
+
+export function newRunToken(orgId: string, runId: string): string {
+  return `gvr_${orgId}_${runId}_${randomBytes(32).toString('hex')}`;
+}
+
+/** Every part comes from the run's stream and its key, none from a request. */
+export function identityOfRun(run: Run, key: ApiKey | undefined, type: RunCredential): Identity {
+  const now = Date.now();
+  return {
+    orgId: run.companyId,
+    userId: run.responsibleUserId,
+    credential: { type, id: run.id },
+    roles: key?.roles ?? null,
+    scope: 'run',
+    project: null,
+    agent: { id: run.agentId, runId: run.id },
+    ended: key === undefined || hasEnded(key, now) || (type === 'run' && !isActive(run, now)),
+  };
+}
+
+@Injectable()
+export class RunCredentials {
+  constructor(
+    private readonly runner: CommandRunner,
+    private readonly keys: KeyRing,
+    authenticator: Authenticator,
+  ) {
+    authenticator.register(async (request) => confineAgent(await this.identify(bearerToken(request) ?? ''), request));
+  }
+
+  async identityOf(run: Run, type: RunCredential): Promise<Identity> {
+    return identityOfRun(run, (await this.keys.current(run.companyId)).byId.get(run.keyId), type);
+  }
+
+  private async identify(token: string): Promise<Identity | undefined> {
+    const [, orgId, runId] = TOKEN.exec(token) ?? [];
+    if (orgId === undefined || runId === undefined) return undefined;
+    const { run, digests } = (await this.runner.load(runAggregate, runStream(orgId, runId))).state;
+    const digest = digestOfToken(token);
+    if (run && digest === digests?.token_digest) return this.identityOf(run, 'run');
+    // As an ended credential, a collector's token opens only the routes that ask for it.
+    if (run && digest === digests?.collector_digest) return identityOfRun(run, undefined, 'run_collector');
+    return undefined;
+  }
+}
