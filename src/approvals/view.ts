@@ -10,7 +10,7 @@ export function approvalUrl(publicUrl: string, id: string): string {
 }
 
 /** `user:…` or `team:…` as people know it. */
-function approverName(state: OrganisationState, approver: string): string {
+export function approverName(state: OrganisationState, approver: string): string {
   const [type, id = ''] = approver.split(':');
   return (type === 'team' ? state.teams.get(id)?.name : state.members.get(id)?.email) ?? approver;
 }

@@ -5,14 +5,25 @@ import { streamName } from '../event-store/streams.js';
 import { evolveHooks, type HookEvents, type HookSections } from '../hooks/events.js';
 import { evolvePlan, type PlanEvents, type PlanSections } from '../plans/events.js';
 import { evolvePolicy, type PolicyEvents, type PolicySections } from '../policy/events.js';
+import { evolveWebhooks, type WebhookEvents, type WebhookSections } from '../webhooks/events.js';
 import { evolveDirectory, type DirectoryEvents, type DirectorySections } from './events.js';
 
 // An organisation is a set of keyed sections, each owned by one feature. An event states whole new values, so what it
 // changes follows from the event alone. The fold, the projections and a diff of revisions all share that one meaning.
 
-export type Sections = DirectorySections & CatalogSections & PolicySections & HookSections & PlanSections;
+export type Sections = DirectorySections &
+  CatalogSections &
+  PolicySections &
+  HookSections &
+  PlanSections &
+  WebhookSections;
 export type Section = keyof Sections;
-export type OrganisationEvents = DirectoryEvents & CatalogEvents & PolicyEvents & HookEvents & PlanEvents;
+export type OrganisationEvents = DirectoryEvents &
+  CatalogEvents &
+  PolicyEvents &
+  HookEvents &
+  PlanEvents &
+  WebhookEvents;
 export type OrganisationEvent = EventOf<OrganisationEvents>;
 
 /** A null value removes the entry. */
@@ -36,6 +47,7 @@ const evolvers: Evolvers<OrganisationEvents> = {
   ...evolvePolicy,
   ...evolveHooks,
   ...evolvePlan,
+  ...evolveWebhooks,
 };
 
 export function changesOf({ type, data }: DomainEvent): Change[] {
@@ -65,6 +77,7 @@ export const organisation: Aggregate<OrganisationState, OrganisationEvent> = {
     revocations: new Map(),
     hooks: new Map(),
     plan: new Map(),
+    webhooks: new Map(),
     policyChanges: 0,
   }),
   evolve(state, event) {

@@ -15,6 +15,7 @@ import type { Feature } from '../platform/feature.js';
 import { policyFeature } from '../policy/feature.js';
 import { runsFeature } from '../runs/feature.js';
 import { templatesFeature } from '../templates/feature.js';
+import { webhooksFeature } from '../webhooks/feature.js';
 
 export const FEATURES: readonly Feature[] = [
   organisationsFeature,
@@ -27,6 +28,7 @@ export const FEATURES: readonly Feature[] = [
   templatesFeature,
   historyFeature,
   approvalsFeature,
+  webhooksFeature,
   hooksFeature,
   plansFeature,
   instructionsFeature,
