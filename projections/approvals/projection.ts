@@ -50,7 +50,7 @@ export const approvalsProjection: Projection = {
     );
     await insertRows<object>(
       db,
-      Approvals as EntitySchema<object>,
+      Approvals,
       [{ ...request, org_id: orgId, idempotency_key: first.metadata.idempotency?.key, request }],
       `ON CONFLICT (org_id, id) DO UPDATE
        SET status = excluded.status, ended_at = excluded.ended_at, request = excluded.request`,

@@ -9,7 +9,7 @@ import { notIn } from './decide.js';
 import type { ApprovalView } from './dto.js';
 import { APPROVAL_LIMITS } from './limits.js';
 import { Assessor, covers } from './needs.js';
-import { about, approval, approvalStream, type ApprovalRequest } from './request.js';
+import { about, approval, approvalStream, type ApprovalEvent, type ApprovalRequest } from './request.js';
 import { Requests } from './requests.js';
 
 /** Uses a grant, once. A model's grant is only checked, because every turn calls the model. */
@@ -48,18 +48,23 @@ export class ConsumeApprovalHandler implements ICommandHandler<ConsumeApproval> 
     if (targetSha256 !== known.target_sha256) throw conflict('target_mismatch', 'The request is for another target.');
 
     const text = await this.requests.textOf(known);
-    const outcome = await this.runner.run(approval, approvalStream(actor.orgId, id), context, (latest, { at }) => {
-      const request = latest ?? known;
-      const refusal = notIn('approved', request, at);
-      if (refusal) throw refusal;
-      const needs = text && this.assessor.needsOf(state, { ...request, target: text.target, context: text.context });
-      if (!needs || !covers(state, request, needs)) {
-        return [{ type: 'agentpolicy.approval.expired', data: { ...about(request), cause: 'policy_changed' } }];
-      }
-      if (request.kind === 'model') return [];
-      const relay_until = relayUntil(state, request, enforcer, at);
-      return [{ type: 'agentpolicy.approval.consumed', data: { ...about(request), enforcer, relay_until } }];
-    });
+    const outcome = await this.runner.run(
+      approval,
+      approvalStream(actor.orgId, id),
+      context,
+      (latest, { at }): ApprovalEvent[] => {
+        const request = latest ?? known;
+        const refusal = notIn('approved', request, at);
+        if (refusal) throw refusal;
+        const needs = text && this.assessor.needsOf(state, { ...request, target: text.target, context: text.context });
+        if (!needs || !covers(state, request, needs)) {
+          return [{ type: 'agentpolicy.approval.expired', data: { ...about(request), cause: 'policy_changed' } }];
+        }
+        if (request.kind === 'model') return [];
+        const relay_until = relayUntil(state, request, enforcer, at);
+        return [{ type: 'agentpolicy.approval.consumed', data: { ...about(request), enforcer, relay_until } }];
+      },
+    );
     if (outcome.events.some(({ type }) => type === 'agentpolicy.approval.expired')) {
       const details = { status: 'expired', expiry_cause: 'policy_changed' };
       throw conflict('not_approved', 'The policy has become stricter since the request was approved.', details);

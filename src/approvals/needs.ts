@@ -55,9 +55,7 @@ export class Assessor {
       refusal: null,
       reason: decision.effect === 'ask' ? decision.reason : 'The endpoint asked, for what it saw on the machine.',
       rules: [...new Map(rules.map((rule) => [rule.id, approverRule(rule)])).values()],
-      meaning: JSON.stringify(
-        steps.filter((step) => step.decision.approval === 'approvers').map((step) => step.target),
-      ),
+      meaning: JSON.stringify(steps.map((step) => [step.kind, step.target])),
     };
   }
 }

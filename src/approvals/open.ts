@@ -136,7 +136,6 @@ export class OpenApprovalHandler implements ICommandHandler<OpenApproval> {
   private async serves(request: ApprovalRequest, { asked, needs, state }: Case): Promise<boolean> {
     const text = await this.requests.textOf(request);
     if (text === null || !covers(state, request, needs)) return false;
-    if (needs.rules.length === 0) return true;
     return this.assessor.needsOf(state, { ...asked, context: text.context }).meaning === needs.meaning;
   }
 
@@ -173,7 +172,7 @@ export class OpenApprovalHandler implements ICommandHandler<OpenApproval> {
       expires_at: expiry.toISOString(),
     };
     const { state: request } = await this.runner.run(approval, approvalStream(orgId, id), context, (existing) =>
-      existing ? [] : [{ type: 'agentpolicy.approval.requested', data: { approval: opening } }],
+      existing ? [] : [{ type: 'agentpolicy.approval.requested' as const, data: { approval: opening } }],
     );
     if (request?.text_id === text_id) return request;
     await this.db.manager.delete(ApprovalTexts, { id: text_id });

@@ -48,7 +48,9 @@ export class Requests {
   /** Does nothing to a request that has ended, so any number of replicas may try. */
   async expire(orgId: string, id: string, cause: ExpiryCause): Promise<ApprovalRequest | null> {
     const { state } = await this.runner.run(approval, approvalStream(orgId, id), systemOrigin('expiry'), (request) =>
-      request && isOpen(request) ? [{ type: 'agentpolicy.approval.expired', data: { ...about(request), cause } }] : [],
+      request && isOpen(request)
+        ? [{ type: 'agentpolicy.approval.expired' as const, data: { ...about(request), cause } }]
+        : [],
     );
     return state;
   }

@@ -31,7 +31,7 @@ export class SetPlanHandler implements ICommandHandler<SetPlan> {
         named_approvers: change.named_approvers ?? before.named_approvers,
         custom_hooks: change.custom_hooks ?? before.custom_hooks,
       };
-      return isDeepStrictEqual(plan, before) ? [] : [{ type: 'org.plan.updated', data: { plan } }];
+      return isDeepStrictEqual(plan, before) ? [] : [{ type: 'org.plan.updated' as const, data: { plan } }];
     });
     return planOf(outcome.state);
   }

@@ -63,6 +63,14 @@ it('does not stretch to another branch that the same words mean', async () => {
   expect(await read(grant)).toMatchObject({ status: 'expired', expiry_cause: 'superseded' });
 });
 
+it('does not stretch to another folder that the same words mean', async () => {
+  const { guard, open, granted } = await guardedMain(govern);
+  await guard('shell', 'rm *');
+  const within = (cwd: string) => ({ target: 'rm -r data', context: { cwd, project_root: '/srv' } });
+  await granted(within('/srv/test'));
+  expect(await open(within('/srv/live'))).toMatchObject({ status: 'pending' });
+});
+
 it('cannot be opened for what the policy denies, nor shed a rule', async () => {
   const { org, developer, rule, guard, open } = await guardedMain(govern);
   await org.rule('shell', 'dd *', 'deny');
