@@ -7,8 +7,7 @@ import type { OrganisationPolicy, PolicyDocument } from '../manifest-format/poli
 import { teamsOf, type OrganisationState } from '../organisations/state.js';
 import type { Config } from '../platform/config.js';
 import { CONFIG } from '../platform/tokens.js';
-import * as engine from '../policy-engine/index.js';
-import { KINDS, type Effect, type IgnoredRule, type Judge, type Kind } from '../policy-engine/index.js';
+import { compilePolicy, KINDS, type Effect, type IgnoredRule, type Judge, type Kind } from '../policy-engine/index.js';
 import { settingsOf } from '../policy/settings.js';
 
 const CACHE_CHARACTERS = 128 * 1024 * 1024;
@@ -41,16 +40,7 @@ interface Basis {
 
 function personalPolicy(document: PolicyDocument, ignored: readonly IgnoredRule[]): PersonalPolicy {
   const text = JSON.stringify(document);
-  let judge: Judge | undefined;
-  return {
-    document,
-    ignored,
-    text,
-    sha256: hash('sha256', text),
-    get judge() {
-      return (judge ??= engine.compilePolicy(document));
-    },
-  };
+  return { document, ignored, text, sha256: hash('sha256', text), judge: compilePolicy(document) };
 }
 
 /** What a revoked manifest carries: it denies by itself, and tells a lost laptop nothing. */

@@ -5,3 +5,4 @@ export { assertRuleCanTakeEffect } from './rules/admission.js';
 export { effectiveRules, type IgnoredRule } from './rules/effective.js';
 export { strictness } from './rules/strictness.js';
 export { ruleWarnings, type RuleWarning } from './rules/warnings.js';
+export { compilePolicy } from './judge.js';

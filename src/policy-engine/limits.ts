@@ -14,6 +14,8 @@ export const LIMITS = {
   commandsPerLine: 2000,
   /** After brace expansion. */
   wordsPerLine: 20_000,
+  /** Commands and all that they imply. */
+  actionsPerLine: 40_000,
   /** Folders that the `cd` commands of a line may have led to. */
   workingFolders: 16,
   /** Names looked at for the globs of one line. */

@@ -121,18 +121,12 @@ export interface Decision {
   readonly code: string;
   /** Every rule with named approvers that the action trips. Each must be satisfied. */
   readonly approverRules: readonly Rule[];
-  /** For an allow: every part was allowed by a rule, or by a default that the organisation chose. */
+  /** For an allow: a rule, or a default that the organisation chose, allowed it; in a line, every command. */
   readonly explicit: boolean;
 }
 
 /** One simple command of a line, or one action that it implies, with its own decision. */
 export interface Step extends Action {
-  /** For a simple command: its words after unquoting, assignments included. An expansion keeps its `$` spelling. */
-  readonly words?: readonly string[];
-  /** For a simple command: no word holds an expansion or a glob. */
-  readonly literal?: boolean;
-  /** For a simple command: inside a substitution, a nested script or a function. */
-  readonly nested?: boolean;
   readonly decision: Decision;
 }
 
@@ -146,8 +140,6 @@ export interface Explanation {
 
 export interface Judge {
   decide(action: Action, place?: Place, files?: Files): Decision;
-  /** The strictest decision of several actions, with all their approver rules. */
-  decideAll(actions: readonly Action[], place?: Place, files?: Files): Decision;
   explain(action: Action, place?: Place, files?: Files): Explanation;
 }
 

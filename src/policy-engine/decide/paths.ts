@@ -1,0 +1,173 @@
+import { resolvePath } from '../disk/resolve.js';
+import { isWithin, under, type Site } from '../disk/site.js';
+import { LIMITS } from '../limits.js';
+import type { EffectivePolicy, Files } from '../model.js';
+import { anchorOf, compilePath, pathMatches, reachesBeneath, segmentsOf, type PathPattern } from '../patterns/path.js';
+import { couldMatch } from '../patterns/wildcard.js';
+import type { Implied } from '../shell/line.js';
+import { baseName, HOLE } from '../text.js';
+import { byDefault, bySuspicion, describeAction, restricts, settle, strictest, type Finding } from './decision.js';
+import { RuleIndex, type Indexed } from './rule-index.js';
+
+interface Compiled {
+  readonly exact: PathPattern;
+  readonly lowerCase: PathPattern;
+}
+
+type PathEntry = Indexed<Compiled>;
+
+/** A folder that is a symlink: where it really is, and its name in rules. */
+type Alias = readonly [real: string, written: string];
+
+function keyOf(pattern: string): string | undefined {
+  return segmentsOf(pattern.toLowerCase()).findLast((segment) => !segment.includes('*'));
+}
+
+function compile(pattern: string): Compiled {
+  return { exact: compilePath(pattern), lowerCase: compilePath(pattern.toLowerCase()) };
+}
+
+const segmentsIn = (path: string): string[] => path.split('/').filter((segment) => segment !== '');
+
+function baseOf(pattern: string, { home, root }: Site): string {
+  const anchor = anchorOf(pattern);
+  return anchor === 'home' ? home : anchor === 'project' ? root : '/';
+}
+
+function aliasesOf(folders: Iterable<string>, files: Files): Alias[] {
+  return [...folders].flatMap((folder): Alias[] => {
+    const real = files.realPath(folder);
+    return real === null || real === folder ? [] : [[real, folder]];
+  });
+}
+
+function spellingsOf(path: string, aliases: readonly Alias[]): string[] {
+  return aliases.flatMap(([real, written]) =>
+    isWithin(path, real) ? under(written, `.${path.slice(real.length)}`, true) : [],
+  );
+}
+
+/** Judges reads or writes by the path rules. */
+export class PathRules {
+  private readonly index: RuleIndex<Compiled>;
+  private readonly restricting: readonly PathEntry[];
+  private readonly aliases = new WeakMap<Site, { anchors: Alias[]; ofRules: Alias[] }>();
+
+  constructor(
+    private readonly policy: EffectivePolicy,
+    private readonly kind: 'file_read' | 'file_write',
+  ) {
+    this.index = new RuleIndex(policy, kind, keyOf, compile);
+    this.restricting = this.index.all.filter(restricts);
+  }
+
+  /** The target is absolute. */
+  judge(action: Implied, site: Site): Finding {
+    if (action.target.includes(HOLE)) return this.judgeUnknown(action, site);
+    // These lead back into the file system, and for the hook `self` is another process.
+    const target = action.target
+      .replace(/^(\/+proc\/[^/]+\/root)+(?=\/)/, '')
+      .replace(/^\/+proc\/self\/cwd(?=\/|$)/, () => site.cwd);
+    const written = under('/', target, true);
+    const { files } = site;
+    if (!files) return this.judgePath([written], [], action, site);
+
+    const real = resolvePath(target, files);
+    if (real === null) return this.judgeUnknown({ ...action, target: `${HOLE}/${baseName(written)}` }, site);
+    const isFile = action.recursive && !files.isFolder(real) && files.realPath(real) !== null;
+    const judged = isFile ? { ...action, recursive: false } : action;
+    const { anchors, ofRules } = this.aliasesAt(site, files);
+    const asWritten = this.judgePath(
+      [written, ...spellingsOf(written, anchors)],
+      spellingsOf(written, ofRules),
+      judged,
+      site,
+    );
+    if (real === written) return asWritten;
+    // A link at the very top, such as /tmp on macOS, is the system's own.
+    const trusted = [...anchors, ...aliasesOf([`/${segmentsIn(written)[0] ?? ''}`], files)];
+    return strictest(asWritten, [
+      this.judgePath([real, ...spellingsOf(real, trusted)], spellingsOf(real, ofRules), judged, site),
+    ]);
+  }
+
+  private aliasesAt(site: Site, files: Files): { anchors: Alias[]; ofRules: Alias[] } {
+    let known = this.aliases.get(site);
+    if (known) return known;
+    const folders = new Set<string>();
+    for (const { rule } of this.restricting) {
+      if (folders.size === LIMITS.linkedRuleFolders) break;
+      if (anchorOf(rule.pattern) === 'anywhere') continue;
+      const named = segmentsOf(rule.pattern)
+        .join('/')
+        .replace(/[^/]*\*.*/s, '');
+      folders.add(under(baseOf(rule.pattern, site), named || '.', true));
+    }
+    known = { anchors: aliasesOf([site.home, site.root], files), ofRules: aliasesOf(folders, files) };
+    this.aliases.set(site, known);
+    return known;
+  }
+
+  /** `names` are all the same file to any rule. `otherNames` reach it through a link that anyone could have made. */
+  private judgePath(names: readonly string[], otherNames: readonly string[], action: Implied, site: Site): Finding {
+    const described = describeAction(this.kind, names[0] ?? '');
+    const direct = names.flatMap((name) => this.matching(name, site));
+    const indirect = otherNames.flatMap((name) => this.matching(name, site));
+    const finding = settle(this.policy, this.kind, described, { direct, indirect }, action.tentative);
+    if (!action.recursive) return finding;
+    const beneath = this.restricting.filter((entry) =>
+      [...names, ...otherNames].some((name) => this.liesBeneath(entry, name, site)),
+    );
+    const advice = 'it takes in the whole folder, so name a narrower one';
+    return strictest(
+      finding,
+      beneath.map((entry) => bySuspicion(entry, 'recursive', described, advice)),
+    );
+  }
+
+  private matching(path: string, site: Site): PathEntry[] {
+    const fold = folding(site);
+    const name = fold(path);
+    return this.index.candidates(new Set(segmentsIn(name.toLowerCase()))).filter(({ rule, pattern }) => {
+      const base = fold(baseOf(rule.pattern, site));
+      const compiled = site.ignoresCase ? pattern.lowerCase : pattern.exact;
+      return isWithin(name, base) && pathMatches(compiled, segmentsIn(name.slice(base.length)));
+    });
+  }
+
+  private liesBeneath({ rule, pattern }: PathEntry, path: string, site: Site): boolean {
+    if (pattern.exact.anchor === 'anywhere') return false;
+    const fold = folding(site);
+    const [folder, base] = [fold(path), fold(baseOf(rule.pattern, site))];
+    if (!isWithin(folder, base)) return isWithin(base, folder);
+    return reachesBeneath(site.ignoresCase ? pattern.lowerCase : pattern.exact, segmentsIn(folder.slice(base.length)));
+  }
+
+  /** A hole can hold `../`, so only the end of the path says which rules could match. */
+  private judgeUnknown({ target, tentative, recursive }: Implied, site: Site): Finding {
+    const { policy, kind } = this;
+    const described = describeAction(kind, target);
+    const indirect = this.matching(under('/', target, true), site);
+    const certain = settle(policy, kind, described, { direct: [], indirect }, true);
+    if (tentative) return certain;
+
+    const end = baseName(target).toLowerCase();
+    const name = /^\.{0,2}$/.test(end) || recursive ? HOLE : end.slice(Math.max(0, end.lastIndexOf(HOLE)));
+    const possible = this.restricting.filter(({ pattern }) =>
+      couldMatch(pattern.lowerCase.runs.at(-1)?.at(-1) ?? ['', ''], name),
+    );
+    const advice = 'the path is known only when the command runs, so write it out';
+    const suspected = possible.map((entry) => bySuspicion(entry, 'unknown_target', described, advice));
+    const fallback = byDefault(policy, kind, described);
+    const guarded = this.restricting.length > 0 && fallback.effect === 'allow';
+    const reason = `Rules restrict ${kind}, and ${advice}.`;
+    const floor: Finding = guarded
+      ? { ...fallback, effect: 'ask', approval: 'user', explicit: false, reason }
+      : fallback;
+    return strictest({ ...floor, code: 'unknown_target' }, [certain, ...suspected]);
+  }
+}
+
+function folding({ ignoresCase }: Site): (path: string) => string {
+  return (path) => (ignoresCase ? path.normalize('NFC').toLowerCase() : path.normalize('NFC'));
+}

@@ -1,0 +1,51 @@
+import type { EffectivePolicy, Kind } from '../model.js';
+import type { Entry } from './decision.js';
+
+/** A rule whose pattern is compiled when it is first needed. */
+export class Indexed<Pattern> implements Entry {
+  private compiled: Pattern | undefined;
+
+  constructor(
+    readonly rule: Entry['rule'],
+    readonly rank: number,
+    private readonly compile: (pattern: string) => Pattern,
+  ) {}
+
+  get pattern(): Pattern {
+    return (this.compiled ??= this.compile(this.rule.pattern));
+  }
+}
+
+/** One kind's rules, filed under a piece of text that every target of theirs must hold. */
+export class RuleIndex<Pattern> {
+  readonly all: Indexed<Pattern>[] = [];
+  private readonly unkeyed: Indexed<Pattern>[] = [];
+  private readonly keyed = new Map<string, Indexed<Pattern>[]>();
+
+  constructor(
+    { rules }: EffectivePolicy,
+    kind: Kind,
+    keyOf: (pattern: string) => string | undefined,
+    compile: (pattern: string) => Pattern,
+  ) {
+    rules.forEach((rule, rank) => {
+      if (rule.kind !== kind) return;
+      const entry = new Indexed(rule, rank, compile);
+      const key = keyOf(rule.pattern);
+      const filed = key === undefined ? this.unkeyed : this.keyed.get(key);
+      if (filed) filed.push(entry);
+      else this.keyed.set(key ?? '', [entry]);
+      this.all.push(entry);
+    });
+  }
+
+  /** The rules that a target with these keys could match. */
+  candidates(keys: Iterable<string>): readonly Indexed<Pattern>[] {
+    let found = this.unkeyed;
+    for (const key of keys) {
+      const filed = this.keyed.get(key);
+      if (filed) found = found.length === 0 ? filed : found.concat(filed);
+    }
+    return found;
+  }
+}

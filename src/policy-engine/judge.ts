@@ -1,0 +1,123 @@
+import { CommandRules, shownCommand } from './decide/commands.js';
+import { byDefault, strictest, withoutRule, type Finding } from './decide/decision.js';
+import { HostRules, invalidTarget, NameRules } from './decide/names.js';
+import { PathRules } from './decide/paths.js';
+import { isOnWindows, portable, siteOf, under, type Site } from './disk/site.js';
+import { LIMITS } from './limits.js';
+import type { Action, Decision, EffectivePolicy, Explanation, Files, Judge, Place, Step } from './model.js';
+import { CHAINS, type Implied, type Line } from './shell/line.js';
+import { Refusal } from './shell/refusal.js';
+import { analyseLine } from './shell/walk.js';
+import { HOLE } from './text.js';
+
+interface Judged {
+  readonly action: Action;
+  readonly finding: Finding;
+}
+
+interface Account {
+  readonly finding: Finding;
+  readonly steps: readonly Judged[];
+  readonly confirmations: readonly string[];
+}
+
+const decisionOf = ({ rank, ...decision }: Finding): Decision => decision;
+
+class PolicyJudge implements Judge {
+  private commands: CommandRules | undefined;
+  private readonly kinds = new Map<Implied['kind'], PathRules | HostRules | NameRules>();
+
+  constructor(private readonly policy: EffectivePolicy) {}
+
+  decide(action: Action, place: Place = {}, files?: Files): Decision {
+    return decisionOf(this.account(action, siteOf(place, files)).finding);
+  }
+
+  explain(action: Action, place: Place = {}, files?: Files): Explanation {
+    const { finding, steps, confirmations } = this.account(action, siteOf(place, files));
+    const stepOf = ({ action: { kind, target, recursive }, finding }: Judged): Step => ({
+      kind,
+      target: target.replaceAll(HOLE, '…'),
+      ...(recursive && { recursive }),
+      ...(target.includes(HOLE) && { unknown: true }),
+      decision: decisionOf(finding),
+    });
+    return { decision: decisionOf(finding), steps: steps.map(stepOf), confirmations };
+  }
+
+  private account(action: Action, site: Site): Account {
+    if (action.kind === 'shell') return this.accountForLine(action.target, site);
+    const finding = this.judgeTarget({ ...action, kind: action.kind }, site);
+    return { finding, steps: [{ action, finding }], confirmations: [] };
+  }
+
+  private judgeTarget(action: Action & Implied, site: Site): Finding {
+    const { kind, target, unknown } = action;
+    if (unknown) return this.judgeImplied({ ...action, target: HOLE }, site);
+    if (target.trim() === '' || target.includes(HOLE)) return invalidTarget(target, 'a name: it is empty or holds NUL');
+    if (kind !== 'file_read' && kind !== 'file_write') return this.judgeImplied(action, site);
+    const path = portable(target, isOnWindows(site)).replace(/^~(?=\/|$)/, () => site.home);
+    return this.judgeImplied({ ...action, target: under(site.cwd, path) }, site);
+  }
+
+  private judgeImplied(action: Implied, site: Site): Finding {
+    const { kind, target } = action;
+    if (target.length > LIMITS.targetCharacters && !action.tentative) {
+      return withoutRule(
+        'deny',
+        'limit_exceeded',
+        `A target is past the limit of ${LIMITS.targetCharacters} characters.`,
+      );
+    }
+    let rules = this.kinds.get(kind);
+    if (!rules) {
+      if (kind === 'file_read' || kind === 'file_write') rules = new PathRules(this.policy, kind);
+      else rules = kind === 'network' ? new HostRules(this.policy) : new NameRules(this.policy, kind);
+      this.kinds.set(kind, rules);
+    }
+    return rules.judge(action, site);
+  }
+
+  private accountForLine(text: string, site: Site): Account {
+    let line: Line;
+    try {
+      line = analyseLine(text, site);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { finding: withoutRule('deny', error.code, error.message), steps: [], confirmations: [] };
+    }
+    const steps = this.judgeParts(line);
+    const confirmations = [...line.confirmations].filter(
+      (why) => why !== CHAINS || this.policy.confirm_compound_commands,
+    );
+    const commands = steps.filter(({ action }) => action.kind === 'shell');
+    const finding = strictest(commands[0]?.finding ?? byDefault(this.policy, 'shell', 'a line without a command'), [
+      ...steps.map(({ finding }) => finding),
+      ...confirmations.map((why) => withoutRule('ask', 'confirmation', `The line ${why}, so it needs a confirmation.`)),
+    ]);
+    // What a command implies can stop it, but it is the command that a rule has to have allowed.
+    const explicit = finding.explicit && commands.every((command) => command.finding.explicit);
+    return { finding: { ...finding, explicit }, steps, confirmations };
+  }
+
+  /** Leaves out repeats, and whatever only might happen and meets no rule. */
+  private judgeParts({ parts, site }: Line): Judged[] {
+    const commands = (this.commands ??= new CommandRules(this.policy));
+    const seen = new Set<string>();
+    return parts.flatMap((part): Judged[] => {
+      if (part.kind !== 'shell') {
+        const key = `${part.kind} ${part.recursive === true} ${part.tentative === true} ${part.target}`;
+        if (seen.has(key)) return [];
+        seen.add(key);
+      }
+      const finding = part.kind === 'shell' ? commands.judge(part, site.home) : this.judgeImplied(part, site);
+      if (part.tentative && finding.effect === 'allow') return [];
+      return [{ action: part.kind === 'shell' ? { kind: 'shell', target: shownCommand(part.words) } : part, finding }];
+    });
+  }
+}
+
+/** Cheap to call: each kind's rules are indexed, and each pattern compiled, when a decision first needs them. */
+export function compilePolicy(policy: EffectivePolicy): Judge {
+  return new PolicyJudge(policy);
+}

@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { under } from '../disk/site.js';
+import { HOLE } from '../text.js';
+import { either, type Implied, type Line, type Scope, type SimpleCommand, type Whereabouts } from './line.js';
+import { touchFile } from './touch.js';
+import { UNKNOWN, type Arg } from './words.js';
+
+/** The way back into the walk, for programs that are given shell text. */
+export interface Shell {
+  readonly line: Line;
+  script(text: string, at: Whereabouts, scope: Scope): Whereabouts;
+  expansions(text: string, at: Whereabouts, scope: Scope): void;
+}
+
+/** What a command leaves behind when it succeeds. */
+interface Result {
+  at: Whereabouts;
+  /** It may have moved the shell even if it failed. */
+  partly?: boolean;
+  output?: string;
+}
+
+export type FileOptions = Pick<Implied, 'recursive' | 'tentative'>;
+
+/** One program at work within a simple command. The program table says what it does by calling these methods. */
+export class Call {
+  private constructor(
+    readonly shell: Shell,
+    readonly command: SimpleCommand,
+    /** Where the program works. Options such as `-C` move it, and not the shell. */
+    public at: Whereabouts,
+    readonly scope: Scope,
+    readonly result: Result,
+  ) {}
+
+  static begin(shell: Shell, words: readonly Arg[], plain: boolean, at: Whereabouts, scope: Scope): Call {
+    const tentative = scope.tentative ?? false;
+    const command: SimpleCommand = { kind: 'shell', words, plain, forms: [], tentative, dynamic: false };
+    shell.line.count(words);
+    shell.line.add(command);
+    return new Call(shell, command, at, scope, { at });
+  }
+
+  get line(): Line {
+    return this.shell.line;
+  }
+
+  /** For a command that this one wraps: it is a further form of the same simple command. */
+  inner(): Call {
+    return new Call(this.shell, this.command, this.at, this.line.deeper(this.scope), this.result);
+  }
+
+  /** For a command that this one starts, and that is judged by itself. */
+  nested(words: readonly Arg[]): Call {
+    this.confirm('runs a nested command');
+    return Call.begin(this.shell, words, true, this.at, this.line.deeper(this.scope));
+  }
+
+  confirm(why: string): void {
+    this.line.confirm(why, this.scope);
+  }
+
+  script(text: string, input = this.scope.input): Whereabouts {
+    this.confirm('runs a nested script');
+    // Unknown text can close a quote and add any command.
+    if (text.includes(HOLE)) this.nested([UNKNOWN]).command.dynamic = true;
+    const known = text.replace(/^\s*\0\s*$|\n\0$/, '');
+    return this.shell.script(known, this.at, { ...this.line.deeper(this.scope), input });
+  }
+
+  scriptOnInput(): Whereabouts {
+    return this.script(this.scope.input ?? HOLE, HOLE);
+  }
+
+  /** A script that runs elsewhere, or only if the program has use for it. */
+  possibleScript(text: string): void {
+    this.shell.script(text, this.at, { depth: this.line.deeper(this.scope).depth, tentative: true });
+  }
+
+  read(target: string, options?: FileOptions): void {
+    touchFile(this.line, this.at, this.scope, { kind: 'file_read', target, ...options });
+  }
+
+  write(target: string, options?: FileOptions): void {
+    touchFile(this.line, this.at, this.scope, { kind: 'file_write', target, ...options });
+  }
+
+  imply(action: Implied): void {
+    if (!this.scope.tentative) this.line.add(action);
+  }
+
+  /** Moves the program into a folder. */
+  enter(folder: string): void {
+    const folders = this.at.folders.map((from) => under(from, folder));
+    const known = folders.map((path) => (path.includes(HOLE) ? HOLE : path));
+    // `cd link/..` is taken by name, and `cd -P` by the disk, so both spellings are kept.
+    const spellings = known.flatMap((path) =>
+      this.line.site.files ? [posix.normalize(path), path] : posix.normalize(path),
+    );
+    this.at = either({ ...this.at, folders: [] }, { folders: spellings, branches: [] });
+  }
+}

@@ -1,0 +1,99 @@
+import { baseName, HOLE } from '../text.js';
+import { hasOption, readings, type Arguments } from './arguments.js';
+import type { Call } from './call.js';
+import { isTail, type Compiled, type Operand, type Program, type Tail } from './program.js';
+import { findProgram } from './programs/index.js';
+import { applyRole, assign, type Role } from './roles.js';
+import { withMatches } from './touch.js';
+import { isKnown, literal, UNKNOWN_WORDS, type Arg } from './words.js';
+
+const ASSIGNMENT = /^[A-Za-z_]\w*\+?=/;
+
+/** Strips one layer from a command, and notes what its program does. */
+export function runCommand(call: Call, all: readonly Arg[]): void {
+  const start = all.findIndex(({ text }) => !ASSIGNMENT.test(text));
+  for (const { text } of start < 0 ? all : all.slice(0, start)) assign(call, text);
+  const words = start < 0 ? [] : all.slice(start);
+  const [first, ...args] = words;
+  if (!first) return;
+
+  const matched = withMatches(words, call.line, call.at);
+  if (matched) {
+    call.line.count(matched);
+    const settled = matched.map(({ glob, ...word }) => word);
+    runCommand(call.inner(), settled);
+  }
+  call.command.forms.push(words);
+  if (!isKnown(first) || first.glob) call.command.dynamic = true;
+  // An empty variable in front leaves the next word to be the program.
+  if (first.splits && first.text === HOLE) return runCommand(call.inner(), args);
+
+  const file = baseName(first.text);
+  // Where letter case does not count, `DD` runs dd; zsh runs it for `=dd`.
+  const name = file.toLowerCase().replace(/^=|\.exe$|\r$/g, '');
+  for (const spelling of new Set([file, name])) {
+    if (spelling !== first.text) call.command.forms.push([literal(spelling), ...args]);
+  }
+  const program = findProgram(name);
+  if (program) runProgram(call, program, [literal(name)], args);
+}
+
+function runProgram(call: Call, compiled: Compiled, name: readonly Arg[], words: readonly Arg[]): void {
+  const { program: row, valued } = compiled;
+  const start = call.at;
+  for (const given of readings(row.before?.(words) ?? words, compiled)) {
+    call.at = start;
+    const changes = Object.entries(row.when ?? {}).filter(([names]) => hasOption(given, names));
+    const program = changes.reduce<Program>((merged, [, change]) => ({ ...merged, ...change }), row);
+    if (program.privileged) call.confirm(`uses ${name[0]?.text}`);
+    const values = given.options.flatMap(({ name, value }) => {
+      const role = valued.get(name);
+      return role && value ? [{ role, value }] : [];
+    });
+    // A change of folder holds for the options before it too.
+    for (const { role, value } of values.sort((a, b) => Number(b.role === 'folder') - Number(a.role === 'folder'))) {
+      applyRole(role, value, { call, program, given });
+    }
+    program.then?.(call, given, runCommand);
+    if (!row.commands || !runSubcommand(call, compiled, name, given)) applyOperands(call, program, given);
+  }
+}
+
+function runSubcommand(call: Call, compiled: Compiled, name: readonly Arg[], given: Arguments): boolean {
+  const [first, ...rest] = given.operands;
+  if (!first) return false;
+  call.command.forms.push([...name, ...given.operands]);
+  if (!isKnown(first) && Object.keys(compiled.program.commands ?? {}).length > 0) call.command.dynamic = true;
+  const subcommand = compiled.subcommand(first.text);
+  if (subcommand) runProgram(call, subcommand, [...name, first], rest);
+  else if (given.doubtful) runProgram(call.inner(), compiled, name, rest);
+  return subcommand !== undefined;
+}
+
+function applyOperands(call: Call, program: Program, given: Arguments): void {
+  const kinds = program.operands ?? [];
+  const repeated = kinds.findIndex((kind) => kind.endsWith('...'));
+  const roleOf = (kind: Operand): Role => kind.replace('...', '') as Role;
+  const isDefaulted = program.otherwise && given.operands.length === repeated && call.scope.input === undefined;
+  const operands = isDefaulted ? [...given.operands, literal(program.otherwise)] : given.operands;
+  const context = { call, program, given: { ...given, operands } };
+
+  for (const [index, operand] of operands.entries()) {
+    const fromEnd = kinds.length - (operands.length - index);
+    const kind = repeated < 0 || index < repeated ? kinds[index] : kinds[Math.max(repeated, fromEnd)];
+    if (kind === undefined) return;
+    if (isTail(kind)) return applyTail(call, kind, operands.slice(index));
+    applyRole(roleOf(kind), operand, context);
+    // An unquoted variable can hold the operands that follow it as well.
+    const next = operand.splits && index !== repeated ? kinds[index + 1] : undefined;
+    if (next === 'command') call.command.dynamic = true;
+    else if (next && !isTail(next)) applyRole(roleOf(next), UNKNOWN_WORDS, context);
+  }
+}
+
+function applyTail(call: Call, tail: Tail, words: readonly Arg[]): void {
+  const script = words.map(({ text }) => text).join(' ');
+  if (tail === 'command') runCommand(call.inner(), words);
+  if (tail === 'script-words') call.script(script);
+  if (tail === 'remote-script') call.possibleScript(script);
+}
