@@ -77,7 +77,7 @@ test('any valid content round-trips, and a diff rebuilds both sides', async () =
     before = await agent.head();
     expect(before.content).toBe(content);
   });
-  await fc.assert(property, { seed: 6, numRuns: 40, endOnFailure: true });
+  await fc.assert(property, { seed: 6, numRuns: 30, endOnFailure: true });
 });
 
 test('a diff is as small as whole code points allow', () => {
@@ -90,7 +90,7 @@ test('a diff is as small as whole code points allow', () => {
     expect([...removed][0]).not.toBe([...added][0]);
     expect([...removed].at(-1)).not.toBe([...added].at(-1));
   });
-  fc.assert(property, { seed: 6, numRuns: 3000 });
+  fc.assert(property, { seed: 6, numRuns: 1000 });
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { messageOf } from '../errors.js';
+import { addRun } from '../run/commands.js';
 import { VERSION } from '../version.js';
 import { addDaemon } from './daemon.js';
 import { addEnroll } from './enroll.js';
@@ -21,6 +22,7 @@ export async function run(args: readonly string[]): Promise<void> {
   addStatus(program);
   addPolicy(program);
   addHook(program);
+  addRun(program);
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {

@@ -21,6 +21,7 @@ const FOLDERS = [
   'queue',
   'rejected',
   'notes',
+  'runs',
 ] as const;
 
 export type Folder = (typeof FOLDERS)[number];

@@ -53,9 +53,12 @@ export class Client {
   }
 
   bytes(path: string, call: Call = {}): Promise<Buffer> {
-    const { org_id, token } = this.connection;
-    const headers = { ...call.headers, authorization: `Bearer ${token}` };
-    return this.send(`/api/v1/orgs/${encodeURIComponent(org_id)}${path}`, { ...call, headers });
+    return this.at(`/api/v1/orgs/${encodeURIComponent(this.connection.org_id)}${path}`, call);
+  }
+
+  /** `path` is from the server's root. */
+  at(path: string, call: Call = {}): Promise<Buffer> {
+    return this.send(path, { ...call, headers: { ...call.headers, authorization: `Bearer ${this.connection.token}` } });
   }
 
   /** A document that is open to all, fetched without the credential. */

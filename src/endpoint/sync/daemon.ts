@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../errors.js';
 import { updateManagedFiles } from '../install/managed-files.js';
 import { LIMITS } from '../limits.js';
+import { runRecovery } from '../run/collect.js';
 import type { StateDirectory } from '../state/directory.js';
 import { Endpoint } from '../state/enrollment.js';
 import { tidy } from '../state/housekeeping.js';
@@ -39,7 +40,7 @@ export async function runDaemon(state: StateDirectory, log: Log, signal: AbortSi
     return LIMITS.uploadEveryMs;
   };
 
-  await Promise.all([followPolicy, upload].map((round) => repeat(round, log, signal)));
+  await Promise.all([followPolicy, upload, runRecovery(state, log)].map((round) => repeat(round, log, signal)));
 }
 
 /** `round` gives the rest before the next. A failure backs off. */
