@@ -23,7 +23,8 @@ export class AccessGuard implements CanActivate {
     const reply = context.switchToHttp().getResponse<FastifyReply>();
     const { access } = reply.routeOptions.config;
     if (access === undefined || access === 'public') return access === 'public';
-    await this.admit(reply, access);
+    // A route that takes large bodies admits its caller before it reads one.
+    if (reply.request.actor === undefined) await this.admit(reply, access);
     return true;
   }
 

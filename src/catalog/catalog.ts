@@ -7,7 +7,7 @@ import { catalogNameOf, type Kind, type Rule } from '../policy-engine/index.js';
 import type { Catalog, CatalogEntry } from './events.js';
 
 const CATALOG_OF: Partial<Record<Kind, Catalog>> = { mcp_tool: 'mcp-servers', model: 'models' };
-const NOUNS: Record<Catalog, string> = { 'mcp-servers': 'MCP server', models: 'model' };
+export const NOUNS: Record<Catalog, string> = { 'mcp-servers': 'MCP server', models: 'model' };
 const NAMES: Record<Catalog, RegExp> = {
   'mcp-servers': /^[a-z0-9][\w.-]{0,127}$/i,
   models: /^[a-z0-9][\w.:@/[\]+-]{0,199}$/i,

@@ -8,6 +8,8 @@ export interface CatalogEntry {
   readonly name: string;
   readonly description: string;
   readonly url: string | null;
+  /** The name of a secret that the operator offers. Never its value. */
+  readonly secret: string | null;
 }
 
 export type CatalogSections = Record<Catalog, CatalogEntry>;

@@ -71,6 +71,11 @@ export class StreamCache<S, E extends DomainEvent> {
     return (refresh.next ??= refresh.running.then(again, again));
   }
 
+  /** What the latest `current` gave, without asking the log again. */
+  held(stream: string): Folded<S> | undefined {
+    return this.folds.peek(stream);
+  }
+
   private async refresh(stream: string): Promise<Folded<S>> {
     try {
       const folded = (await this.resume(stream)) ?? (await this.catchUp(stream, unfolded(this.aggregate)));

@@ -39,6 +39,11 @@ export class Organisations {
     return this.present.current(organisationStream(orgId));
   }
 
+  /** For a request whose authentication has just confirmed the organisation. It spares a second read of the log. */
+  confirmed(orgId: string): Folded<OrganisationState> | Promise<Folded<OrganisationState>> {
+    return this.present.held(organisationStream(orgId)) ?? this.current(orgId);
+  }
+
   async asOf(orgId: string, moment: Moment): Promise<Folded<OrganisationState>> {
     const revision = await this.revisionAt(orgId, moment);
     if (revision === undefined) return this.current(orgId);

@@ -30,6 +30,8 @@ export interface Transport {
   readonly rawBody?: boolean;
   /** The refusal for a body that is not UTF-8, or is too large, where the route has its own. */
   readonly badBody?: (message: string) => ApiError;
+  /** The body of a refusal, where the route speaks another protocol than this API's. */
+  readonly errorBody?: (error: ApiError, reply: FastifyReply) => object;
   /** Logs successful requests at debug level only. */
   readonly quiet?: boolean;
 }

@@ -50,12 +50,14 @@ export function toApiError(error: unknown): ApiError {
 }
 
 export function sendError(reply: FastifyReply, error: unknown): void {
-  const { status, code, message, details } = withBodyLimit(reply, toApiError(error));
+  const refusal = withBodyLimit(reply, toApiError(error));
+  const { status, code, message, details } = refusal;
   metrics.errors.inc({ status });
   if (status >= 500) reply.log.error({ err: error, request_id: reply.request.id, code }, 'request failed');
   if (reply.raw.headersSent) return void reply.raw.destroy();
   if (status === 401) void reply.header('WWW-Authenticate', 'Bearer');
-  void reply.status(status).type('application/json').send({ error: message, code, details });
+  const body = reply.routeOptions.config.transport?.errorBody?.(refusal, reply) ?? { error: message, code, details };
+  void reply.status(status).type('application/json').send(body);
 }
 
 function withBodyLimit({ request }: FastifyReply, error: ApiError): ApiError {

@@ -1,0 +1,16 @@
+const MIB = 1024 * 1024;
+
+export const GATEWAY_LIMITS = {
+  modelBodyBytes: 32 * MIB,
+  mcpBodyBytes: 8 * MIB,
+  /** One message of an MCP server that has to be read whole. */
+  mcpAnswerBytes: 16 * MIB,
+  modelsPerRequest: 16,
+  nameLength: 256,
+  /** A shorter secret could occur in an answer by chance, and masking it would spoil the answer. */
+  secretLength: 16,
+  /** How often calls that are still open are checked against revocation. */
+  recheckMs: 2_000,
+  /** Keeps one append under the event store's limit. */
+  decisionsPerAppend: 250,
+} as const;
