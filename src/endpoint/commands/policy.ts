@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { EngineId } from '../../engines/ids.js';
-import { KINDS, type Decision, type Kind } from '../../policy-engine/index.js';
-import * as policyEngine from '../../policy-engine/index.js';
+import { compilePolicy, KINDS, type Decision, type Kind } from '../../policy-engine/index.js';
 import { currentPolicy } from '../enforce/current-policy.js';
 import { describe, judgeActions } from '../enforce/judge.js';
 import { DISK } from '../machine/disk.js';
@@ -49,7 +48,7 @@ async function explain(target: string, options: ExplainOptions): Promise<void> {
   restore();
 
   const action = { kind: options.kind, target };
-  const explanation = policyEngine.compilePolicy(policy).explain(action, place, DISK);
+  const explanation = compilePolicy(policy).explain(action, place, DISK);
   const { steps, confirmations } = explanation;
   const { decision } = judgeActions(state, policy, [action], place)[0] ?? explanation;
   if (options.json) {

@@ -1,5 +1,6 @@
 import { SWITCH_FILES } from '../../engines/index.js';
 import { BUILT_IN_DEFAULTS, KINDS, type EffectivePolicy, type Kind, type Rule } from '../../policy-engine/index.js';
+import { codeCachePath } from '../launch/code-cache.js';
 import { DISK } from '../machine/disk.js';
 import { MANAGED_STATE_ROOT, type StateDirectory } from '../state/directory.js';
 import { installations } from '../state/installations.js';
@@ -48,12 +49,18 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
       ),
       ...deny('file_write', managed.map(beneath), settings),
       ...deny('file_write', Object.values(SWITCH_FILES).flat(), 'This file can switch the policy hook off.'),
-      ...deny('file_write', programFiles(), 'The policy hook runs from this file.'),
+      ...deny(
+        'file_write',
+        programFiles().flatMap((path) => [path, codeCachePath(path)]),
+        'The policy hook runs from this file.',
+      ),
       ...deny(
         'shell',
-        SELF_MANAGEMENT.map((command) => `keystone-agent ${command} *`),
+        SELF_MANAGEMENT.flatMap((command) => [`keystone-agent ${command} *`, `node *keystone-agent.cjs ${command} *`]),
         'Only a person sets Govern up.',
       ),
+      // The developer's shell may hold a token that can confirm the agent's own requests.
+      ...deny('shell', ['govern approvals approve *'], 'Only a person approves a request.'),
     ],
   };
 }

@@ -1,6 +1,13 @@
 import type { HookCall } from '../../engines/index.js';
-import { strictness, type Action, type Decision, type EffectivePolicy, type Place } from '../../policy-engine/index.js';
-import * as policyEngine from '../../policy-engine/index.js';
+import {
+  compilePolicy,
+  strictness,
+  type Explanation,
+  type Action,
+  type Decision,
+  type EffectivePolicy,
+  type Place,
+} from '../../policy-engine/index.js';
 import { LIMITS } from '../limits.js';
 import { DISK } from '../machine/disk.js';
 import type { StateDirectory } from '../state/directory.js';
@@ -20,13 +27,13 @@ export function judgeActions(
   place: Place,
 ): Judged[] {
   return withinTime(LIMITS.decideMs, () => {
-    const organisation = policyEngine.compilePolicy(policy);
-    const guard = policyEngine.compilePolicy(guardPolicy(state));
+    const organisation = compilePolicy(policy);
+    const guard = compilePolicy(guardPolicy(state));
     const decide = (action: Action): Decision => {
       const decision = organisation.decide(action, place, DISK);
       if (decision.effect === 'deny') return decision;
-      const guarded = guard.decide(action, place, DISK);
-      return objects(guarded) && strictness(guarded) > strictness(decision) ? guarded : decision;
+      const guarded = objectionIn(guard.explain(action, place, DISK));
+      return guarded && strictness(guarded) > strictness(decision) ? guarded : decision;
     };
     return actions
       .map((action) => ({ action, decision: decide(action) }))
@@ -42,8 +49,10 @@ export function judgeCall(state: StateDirectory, policy: EffectivePolicy, call: 
   );
 }
 
-function objects({ effect, rule }: Decision): boolean {
-  return rule !== null && isGuardRule(rule) && effect === 'deny';
+/** The guard denies what names its files, and asks about a folder that holds them. Mere suspicion is left to the policy. */
+function objectionIn({ decision, steps }: Explanation): Decision | undefined {
+  if (decision.effect === 'deny' && decision.rule) return decision;
+  return steps.find((step) => step.decision.code === 'recursive')?.decision;
 }
 
 /** A guard rule belongs to no scope, so its own words stand in for the policy's. */

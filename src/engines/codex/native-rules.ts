@@ -1,5 +1,5 @@
 import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
-import type { Rule } from '../../policy-engine/index.js';
+import { compilePolicy, type Effect, type Kind, KINDS, type Rule } from '../../policy-engine/index.js';
 import { compileHost, hostMatches } from '../../policy-engine/patterns/host.js';
 import { firmRules, plainCommand } from '../firm-rules.js';
 import { WEB_SEARCH_HOST } from '../tools.js';
@@ -13,11 +13,25 @@ function prefixRule(rule: Rule, decision: PrefixRule['decision']): PrefixRule[] 
   return [{ pattern: command.words.map((token) => ({ token })), decision, justification }];
 }
 
+/** Whether a command that starts as the pattern does could need named approvers, for anyone. */
+function approversCouldMatter(org: OrganisationPolicy): (rule: Rule) => boolean {
+  const judge = compilePolicy({
+    defaults: Object.fromEntries(KINDS.map((kind) => [kind, 'allow'])) as Record<Kind, Effect>,
+    configured_defaults: [],
+    confirm_compound_commands: false,
+    rules: org.rules.filter((rule) => rule.approval === 'approvers'),
+  });
+  return ({ pattern }) =>
+    judge.decide({ kind: 'shell', target: pattern.replace(/\*$/, '$$WORDS') }).approval === 'approvers';
+}
+
+/** Codex would ask again after an approver's yes, and refuse where it has no terminal. */
 export function prefixRules(org: OrganisationPolicy): PrefixRule[] {
-  const needsApprovers = org.rules.some((rule) => rule.approval === 'approvers');
+  const mayNeedApprovers = approversCouldMatter(org);
+  const asks = firmRules(org, 'shell', 'ask').filter((rule) => !mayNeedApprovers(rule));
   return [
     ...firmRules(org, 'shell', 'deny').flatMap((rule) => prefixRule(rule, 'forbidden')),
-    ...(needsApprovers ? [] : firmRules(org, 'shell', 'ask')).flatMap((rule) => prefixRule(rule, 'prompt-user')),
+    ...asks.flatMap((rule) => prefixRule(rule, 'prompt-user')),
   ];
 }
 
