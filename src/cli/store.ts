@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import type { EventStore } from '../event-store/port.js';
 import type { Backend } from '../server/backend.js';
 import { withBackend } from './backend.js';
+import { parseRevision } from './policy.js';
 
 const TARGET_VARIABLE = 'GOVERN_COPY_TO';
 
@@ -53,6 +54,12 @@ async function copy(backend: Backend, to: string): Promise<void> {
   }
 }
 
+async function advance({ runner }: Backend, { org, to }: { org: string; to: number }): Promise<void> {
+  const { advanceRevision } = await import('../history/advance.js');
+  const { revision, skipped } = await advanceRevision(runner, org.trim().toLowerCase(), to);
+  console.log(`The organisation is at revision ${revision}; skipped in this run: ${skipped}.`);
+}
+
 export function storeCommand(): Command {
   const command = new Command('store').description('move and recover the event log');
   command
@@ -65,5 +72,11 @@ export function storeCommand(): Command {
       }
       return withBackend((backend) => copy(backend, to));
     });
+  command
+    .command('advance')
+    .description('after a restore, raise a revision past the one that endpoints hold, without changing the policy')
+    .requiredOption('--org <id>', 'the organisation')
+    .requiredOption('--to <revision>', 'a revision above any that it had before the restore', parseRevision)
+    .action((options: { org: string; to: number }) => withBackend((backend) => advance(backend, options)));
   return command;
 }

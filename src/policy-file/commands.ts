@@ -61,7 +61,7 @@ export async function exportPolicy({
 }): Promise<void> {
   const { policy } = await call<PolicyFileView>('GET', `/agent-policy/file?${new URLSearchParams(moment).toString()}`);
   const tests =
-    out && statSync(out, { throwIfNoEntry: false })?.isFile() ? (await PolicyFile.read(out)).tests : undefined;
+    out && statSync(out, { throwIfNoEntry: false })?.isFile() ? (await PolicyFile.read(out)).testsToKeep() : undefined;
   await writeOutput(out, [yamlOf(policy, tests)]);
 }
 

@@ -77,10 +77,17 @@ export class PolicyFile {
   }
 
   /** The server stores no tests, so an export over this file takes them from here. */
-  get tests(): unknown {
-    return this.document.errors.length === 0 && isMap(this.document.contents)
-      ? this.document.get('tests', true)
-      : undefined;
+  testsToKeep(): unknown {
+    if (this.document.contents === null) return undefined;
+    const parsed = this.parse();
+    if ('errors' in parsed) {
+      throw new Error(`The file was not replaced, because any tests in it would be lost. ${parsed.errors.join(' ')}`);
+    }
+    const tests = this.document.get('tests', true);
+    let refersElsewhere = false;
+    if (isNode(tests)) visit(tests, { Alias: () => void (refersElsewhere = true) });
+    // As written, with its comments, unless an anchor that it needs might go.
+    return refersElsewhere ? (parsed.policy as { tests: unknown }).tests : tests;
   }
 
   private located(offset: number, message: string): string {

@@ -45,6 +45,8 @@ export interface PolicyEvents {
   };
   'agentpolicy.policy.applied': { readonly file_sha256: string };
   'agentpolicy.policy.rolled_back': { readonly revision: number };
+  /** Only takes up a revision number, on the way to `to`. */
+  'agentpolicy.revision.skipped': { readonly to: number };
 }
 
 export const evolvePolicy: Evolvers<PolicyEvents> = {
@@ -59,4 +61,5 @@ export const evolvePolicy: Evolvers<PolicyEvents> = {
   'agentpolicy.template.applied': () => [],
   'agentpolicy.policy.applied': () => [],
   'agentpolicy.policy.rolled_back': () => [],
+  'agentpolicy.revision.skipped': () => [],
 };

@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { verifyFiles } from '../../src/audit-verify/files.js';
@@ -176,7 +177,8 @@ describe('a restore', () => {
     expect((await ok(org.admin.get('/agent-policy/decisions'))).items).toEqual([]);
   });
 
-  test('of the whole database serves at once, and endpoints that are ahead follow once they enrol again', async () => {
+  /** Loses three rules that an endpoint has seen. */
+  async function restoreBehindEndpoint() {
     const endpoint = await enrolledEndpoint();
     await org.rule('shell', 'kept', 'deny');
     await govern.server.stop();
@@ -189,11 +191,35 @@ describe('a restore', () => {
     const doomed = await restart();
     for (const pattern of ['lost 1', 'lost 2', 'lost 3']) await org.rule('shell', pattern, 'deny');
     await endpoint.sync();
+    const manifest = fileWith(govern, JSON.stringify(await ok(org.admin.get('/agent-policy/manifest'))));
     await doomed.stop();
-    await restart({ DATABASE_URL: backup.url });
+    const env = { ...govern.env, DATABASE_URL: backup.url };
+    await restart(env);
     expect(await patterns()).toEqual(['kept']);
     await expect(endpoint.sync()).rejects.toThrow('older than the revision 5');
+    return { endpoint, env, manifest };
+  }
 
+  test('of the whole database serves at once, and an endpoint that is ahead follows once it enrols again', async () => {
+    await restoreBehindEndpoint();
     await (await enrolledEndpoint()).sync();
+  });
+
+  test('is followed by every endpoint once the revision is advanced, and stays provable', async () => {
+    const { endpoint, env, manifest } = await restoreBehindEndpoint();
+    const advance = (to: string, id = org.id) => run(['store', 'advance', '--org', id, '--to', to], env);
+    const { policy } = await ok(org.admin.get('/agent-policy/manifest'));
+    expect((await advance('200000')).stderr).toContain('one run may skip 100000');
+    expect((await advance('9', randomUUID())).stderr).toContain('There is no organisation');
+    expect((await advance('1005')).stdout).toContain('at revision 1005; skipped in this run: 1003.');
+    expect((await advance('7')).stdout).toContain('at revision 1005; skipped in this run: 0.');
+
+    await endpoint.sync();
+    expect((await ok(org.admin.get('/agent-policy/manifest'))).policy).toBe(policy);
+    expect((await ok(org.admin.get('/audit?limit=1'))).items[0].action).toBe('agentpolicy.revision.skipped');
+    const history = fileWith(govern, (await org.admin.get('/events/export').buffer()).text);
+    const keys = fileWith(govern, JSON.stringify(await publicKeys(govern)));
+    await verifyFiles(history, keys, []);
+    await expect(verifyFiles(history, keys, [manifest])).rejects.toThrow('rewritten at or before revision 5');
   });
 });

@@ -76,6 +76,21 @@ test('an export plans as no change, whatever its text holds and though a rule wa
   expect(result.stderr).toMatch(/^\S+\.yaml:\d+: warning: .*not delegated.*\n$/);
 });
 
+test('an export over a file keeps its tests, and leaves a file that it cannot read', async () => {
+  const org = await createOrg();
+  const exportOver = async (text: string) => {
+    const path = yaml(text);
+    return { ...(await policy(org, 'export', '--out', path)), text: readFileSync(path, 'utf8') };
+  };
+  const commented = await exportOver('rules: []\ntests:\n  # Why\n  - { kind: git_push, target: 007, expect: ask }\n');
+  expect(commented.text).toMatch(/# Why\n.*target: "007"/);
+  const aliased = await exportOver('rules: [{ pattern: &p main }]\ntests: [{ kind: git_push, target: *p }]\n');
+  expect(aliased.text).toContain('target: main');
+  expect((await exportOver('')).text).toContain('rules: []');
+  const broken = 'rules: [\ntests: [{ kind: shell, target: ls, expect: ask }]\n';
+  expect(await exportOver(broken)).toMatchObject({ status: 1, text: broken, stderr: expect.stringContaining('lost') });
+});
+
 test('a file with CRLF or a byte order mark gives the same plan, and one in another encoding a message', async () => {
   const org = await createOrg();
   const clean = await policy(org, 'plan', yaml(SAMPLE));
