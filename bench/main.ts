@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
   polls: async () => (await import('./polls.js')).benchPolls(),
   revocation: async () => (await import('./revocation.js')).benchRevocation(),
   reports: async () => (await import('./reports.js')).benchReports(),
+  history: async () => (await import('./history.js')).benchHistory(),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
