@@ -3,6 +3,9 @@ import { type Effect, type Kind, type Rule, strictness } from '../policy-engine/
 
 /** Where a person keeps the Govern key that their engine presents to the gateways. */
 export const GATEWAY_KEY_VARIABLE = 'KEYSTONE_GATEWAY_KEY';
+/** Where they may name their project, for a key that is bound to none. */
+export const GATEWAY_PROJECT_VARIABLE = 'KEYSTONE_PROJECT';
+export const GATEWAY_PROJECT_HEADER = 'X-Keystone-Project';
 
 /** The organisation's rules that need no approver and hold, at least as strictly, for every person in every project. */
 export function firmRules(org: OrganisationPolicy, kind: Kind, effect: Effect): Rule[] {

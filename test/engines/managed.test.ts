@@ -35,7 +35,7 @@ describe('managed files', () => {
     const [settings, mcp] = filesOf('claude-code', full);
     expect(settings.content).toMatchObject({ env: { ANTHROPIC_BASE_URL: GATEWAY }, allowManagedHooksOnly: true });
     expect(settings.content).not.toHaveProperty('mcpServers');
-    const headers = { Authorization: 'Bearer ${KEYSTONE_GATEWAY_KEY}' };
+    const headers = { Authorization: 'Bearer ${KEYSTONE_GATEWAY_KEY}', 'X-Keystone-Project': '${KEYSTONE_PROJECT:-}' };
     expect(mcp.content).toEqual({ mcpServers: { docs: { type: 'http', url: `${GATEWAY}/mcp/docs`, headers } } });
   });
 
@@ -43,7 +43,8 @@ describe('managed files', () => {
     const [requirements, config] = filesOf('codex', full);
     expect(requirements.content).toMatchObject({ model_providers: { govern: { base_url: `${GATEWAY}/v1` } } });
     const docs = { url: `${GATEWAY}/mcp/docs`, bearer_token_env_var: 'KEYSTONE_GATEWAY_KEY' };
-    expect(config.content).toEqual({ mcp_servers: { docs } });
+    const env_http_headers = { 'X-Keystone-Project': 'KEYSTONE_PROJECT' };
+    expect(config.content).toEqual({ mcp_servers: { docs: { ...docs, env_http_headers } } });
   });
 
   test.each(['claude-code', 'codex'])('of %s list approved hooks after the enforcement hook', (engine) => {

@@ -1,5 +1,5 @@
 import { preToolUse, protocol, saying } from '../answers.js';
-import type { HookProtocol } from '../engine.js';
+import type { HookCall, HookProtocol, PromptContext } from '../engine.js';
 import { directory, eventOf, type Fields, fields, isFields, optionalText, text } from '../payload.js';
 import * as tools from '../tools.js';
 
@@ -41,6 +41,13 @@ function toolUse(payload: Fields, cwd: string): tools.ToolUse {
   return tools.known(tool, tool.startsWith(prefix) ? [tools.mcpCall(server, tool.slice(prefix.length))] : splits);
 }
 
+/** The MCP gateway cannot see a yes in the engine's prompt and would ask again, so such a call is confirmed in Govern. */
+function passesGateway({ tool, actions }: HookCall, context?: PromptContext): boolean {
+  const fronted = context?.native.mcpServers;
+  if (!tool?.startsWith('mcp__') || !isFields(fronted)) return false;
+  return actions.some(({ target }) => Object.hasOwn(fronted, target.slice(0, target.indexOf('/'))));
+}
+
 export const claudeCodeHook: HookProtocol = protocol({
   read(json) {
     const payload = fields(json, 'payload');
@@ -56,7 +63,7 @@ export const claudeCodeHook: HookProtocol = protocol({
       ...toolUse(payload, cwd),
     };
   },
-  prompts: () => true,
+  prompts: (call, context) => !passesGateway(call, context),
   denial: (reason) => preToolUse('deny', reason),
   ask: (reason) => saying(preToolUse('ask', reason)),
   allow: (reason) => saying(preToolUse('allow', reason)),

@@ -1,6 +1,6 @@
 import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
 import { type EngineSetup, type ManagedFile, NATIVE_STAMP_OPTION, type Settings } from '../engine.js';
-import { GATEWAY_KEY_VARIABLE, gatewayServers } from '../firm-rules.js';
+import { GATEWAY_KEY_VARIABLE, GATEWAY_PROJECT_HEADER, GATEWAY_PROJECT_VARIABLE, gatewayServers } from '../firm-rules.js';
 import { failClosedLine, hookTable } from '../hook-command.js';
 import { prefixRules, searchIsOpenToAll } from './native-rules.js';
 import { promptStamp } from './prompt-rules.js';
@@ -15,15 +15,17 @@ const LOCKS: Settings = {
 
 const NO_SEARCH: Settings = { allowed_web_search_modes: ['disabled'] };
 
+const PROJECT: Settings = { env_http_headers: { [GATEWAY_PROJECT_HEADER]: GATEWAY_PROJECT_VARIABLE } };
+
 function modelGateway(gatewayUrl: string): Settings {
   const govern = { name: 'Govern', base_url: `${gatewayUrl}/v1`, env_key: GATEWAY_KEY_VARIABLE, wire_api: 'responses' };
-  return { model_provider: 'govern', model_providers: { govern } };
+  return { model_provider: 'govern', model_providers: { govern: { ...govern, ...PROJECT } } };
 }
 
 function native(org: OrganisationPolicy): Settings {
   const prefix_rules = prefixRules(org);
   const servers = gatewayServers(org).map(
-    ([name, url]) => [name, { url, bearer_token_env_var: GATEWAY_KEY_VARIABLE }] as const,
+    ([name, url]) => [name, { url, bearer_token_env_var: GATEWAY_KEY_VARIABLE, ...PROJECT }] as const,
   );
   return {
     ...LOCKS,
