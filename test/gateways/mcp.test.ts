@@ -213,6 +213,7 @@ describe('a tool that needs approval', () => {
   it('is not asked for again when the endpoint’s hook used the grant', async () => {
     const { org, developer, demo, call } = await connect();
     await org.rule('mcp_tool', 'demo/deploy', 'ask');
+    await org.settings({ gateways_enabled: true });
     const action = { kind: 'mcp_tool', target: 'demo/deploy', project: 'example.com/acme/fw' };
     const { id, target_sha256 } = await ok(developer.post('/agent-policy/approvals', action));
     await decide(developer, id);

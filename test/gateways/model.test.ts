@@ -35,7 +35,7 @@ describe('Anthropic’s library', () => {
     expect(response.headers.get('anthropic-ratelimit-requests-remaining')).toBe('7');
     expect(response.headers.get('set-cookie')).toBeNull();
     expect((await anthropic.messages.countTokens({ model: 'small', messages })).input_tokens).toBe(3);
-    await anthropic.beta.messages.create({ ...turn('small'), betas: ['one'] });
+    await anthropic.beta.messages.create({ ...turn('small'), betas: ['one'] }, { query: { beta: true } });
 
     const urls = upstream.received.map(({ url }) => url);
     expect(urls).toEqual(['/v1/messages', '/v1/messages/count_tokens', '/v1/messages?beta=true']);
