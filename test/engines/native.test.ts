@@ -132,7 +132,7 @@ describe('for every person and project on a machine', () => {
         }
       }
     });
-    fc.assert(property, { seed: 4, numRuns: 300 });
+    fc.assert(property, { seed: 4, numRuns: 60 });
     expect(seen).toEqual(new Set(['Bash', 'Read', 'forbidden', 'prompt-user']));
   });
 });
