@@ -1,7 +1,22 @@
 import { Module } from '@nestjs/common';
+import { Console1800000000190 } from '../../migrations/console.js';
 import type { Feature } from '../platform/feature.js';
+import { LinkRows, SignInLinks } from './links.js';
+import { Memberships } from './memberships.js';
+import { OidcController } from './oidc.controller.js';
+import { Pages } from './pages.js';
+import { IdentityProvider } from './provider.js';
+import { SessionController } from './session.controller.js';
+import { SessionRows, Sessions } from './sessions.js';
 
-@Module({})
+@Module({
+  controllers: [SessionController, OidcController],
+  providers: [Sessions, SignInLinks, Memberships, IdentityProvider, Pages],
+})
 class ConsoleModule {}
 
-export const consoleFeature: Feature = { module: ConsoleModule };
+export const consoleFeature: Feature = {
+  module: ConsoleModule,
+  entities: [SessionRows, LinkRows],
+  migrations: [Console1800000000190],
+};
