@@ -7,12 +7,14 @@ import { keysCommand } from './keys.js';
 import { policyCommand } from './policy.js';
 import { projectionsCommand } from './projections.js';
 import { serveCommand } from './serve.js';
+import { signInCommand } from './sign-in.js';
 import { storeCommand } from './store.js';
 
 const program = new Command('govern')
   .description('The control plane for coding agents.')
   .addCommand(serveCommand())
   .addCommand(bootstrapCommand())
+  .addCommand(signInCommand())
   .addCommand(keysCommand())
   .addCommand(projectionsCommand())
   .addCommand(storeCommand())

@@ -1,4 +1,4 @@
-import { fastifyCookie } from '@fastify/cookie';
+import { parseCookie, stringifySetCookie } from 'cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Config } from '../platform/config.js';
 
@@ -17,13 +17,13 @@ export class PrivateCookie {
   }
 
   read({ headers }: FastifyRequest): string | undefined {
-    return fastifyCookie.parse(headers.cookie ?? '')[this.name];
+    return parseCookie(headers.cookie ?? '')[this.name];
   }
 
   write(reply: FastifyReply, value: string, seconds: number): void {
     const { name, secure, sameSite } = this;
     const options = { httpOnly: true, path: '/', secure, sameSite, maxAge: seconds };
-    void reply.header('set-cookie', fastifyCookie.serialize(name, value, options));
+    void reply.header('set-cookie', stringifySetCookie({ name, value, ...options }));
   }
 
   clear(reply: FastifyReply): void {

@@ -21,7 +21,8 @@ export interface Challenge {
 /** The console words the code for the person; the message goes to the log. */
 export class SignInFailure extends Error {
   constructor(
-    readonly code: 'not_a_member' | 'email_unverified' | 'sign_in_expired' | 'provider_refused' | 'provider_unavailable',
+    readonly code:
+      'not_a_member' | 'email_unverified' | 'sign_in_expired' | 'provider_refused' | 'provider_unavailable',
     message: string,
   ) {
     super(message);

@@ -87,7 +87,11 @@ export class SessionController {
     return this.stateOf(await this.sessions.open(reply, membership.proof, session.expires_at));
   }
 
-  @Route('DELETE', 'auth/session', { summary: 'Sign out', access: 'public', errors: { 403: 'The CSRF token is wrong.' } })
+  @Route('DELETE', 'auth/session', {
+    summary: 'Sign out',
+    access: 'public',
+    errors: { 403: 'The CSRF token is wrong.' },
+  })
   signOut(@Res(passthrough) reply: FastifyReply): Promise<void> {
     return this.sessions.close(reply);
   }

@@ -4,7 +4,7 @@ const PARENT_POLL_MS = 100;
 
 /** npm passes on the signals that it can catch. This makes up for `kill -9`, which would leave the port taken. */
 export function endWithNpm(env: Environment): void {
-  if (env.npm_lifecycle_event !== 'start') return;
+  if (env.npm_lifecycle_event !== 'start' && env.npm_lifecycle_event !== 'demo') return;
   // The start script notes npm's id, since npm may be gone before this process begins.
   const npm = Number(env.GOVERN_NPM_PID ?? process.ppid);
   const poll = setInterval(() => {

@@ -9,10 +9,10 @@ import { writePrivateFile } from './files.js';
 import { endWithNpm, stopRequested } from './lifetime.js';
 import { startLocalPostgres, type LocalPostgres } from './postgres.js';
 import { shellExports } from './shell-exports.js';
-import { welcome } from './welcome.js';
+import { welcome, type Greeting } from './welcome.js';
 
 /** `govern serve --local`. Returns when the server has been stopped. */
-export async function serveLocal(env: Environment): Promise<void> {
+export async function serveLocal(env: Environment, greet: Greeting = welcome): Promise<void> {
   endWithNpm(env);
   env = { ...env, LOG_LEVEL: env.LOG_LEVEL || 'warn' };
   // The settings are checked before anything is made, and so before the local database has an address.
@@ -25,7 +25,7 @@ export async function serveLocal(env: Environment): Promise<void> {
       postgres = await startLocalPostgres(join(dataDir, 'postgres'), { binaries: env.GOVERN_POSTGRES_BIN });
     }
     const config = loadConfig({ ...env, ...localKeys(env, dataDir), DATABASE_URL: postgres?.url ?? env.DATABASE_URL });
-    await serve(config, postgres);
+    await serve(config, postgres, greet);
   } finally {
     await postgres?.stop();
     release();
@@ -42,7 +42,7 @@ function localKeys(env: Environment, dataDir: string): Environment {
   return { [keyFile]: key, ...(!env[retiredFile] && existsSync(retired) && { [retiredFile]: retired }) };
 }
 
-async function serve(config: Config, postgres: LocalPostgres | undefined): Promise<void> {
+async function serve(config: Config, postgres: LocalPostgres | undefined, greet: Greeting): Promise<void> {
   // Loading the server takes a second, which a refused start need not wait for.
   const [{ startServer }, { ensureAdmin }] = await Promise.all([import('../server/start.js'), import('./admin.js')]);
   let admin!: AdminAccess;
@@ -56,8 +56,10 @@ async function serve(config: Config, postgres: LocalPostgres | undefined): Promi
     writePrivateFile(adminEnv, shellExports({ KEYSTONE_URL: config.publicUrl, ORG_ID, USER_ID, ORG_ADMIN_TOKEN }));
 
     const endings = [stopRequested(), ...(postgres ? [failWhenEnded(postgres, config.dataDir)] : [])];
-    process.stdout.write(welcome(config.publicUrl, adminEnv, process.cwd()));
-    await Promise.race(endings);
+    const ended = Promise.race(endings);
+    const local = { url: server.url, publicUrl: config.publicUrl, dataDir: config.dataDir, admin };
+    process.stdout.write((await Promise.race([greet(local), ended])) ?? '');
+    await ended;
   } finally {
     await server.close();
     // Connections that are still closing would report the local Postgres's shutdown as a fault.

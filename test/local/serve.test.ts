@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import supertest from 'supertest';
 import { createDatabase, query } from '../support/database.js';
 import { client, eventually, govern, GOVERN, ok } from '../support/server.js';
 
@@ -74,6 +75,12 @@ describe('govern serve --local', () => {
     for (const file of ['admin.env', 'admin.json', 'signing-key.pem']) {
       expect(statSync(join(dataDir, file)).mode & 0o777).toBe(0o600);
     }
+  });
+
+  it('prints a link that signs in once', async () => {
+    const [, code] = /\/sign-in#link=(\S+)/.exec(server.output);
+    await supertest(server.url).post('/auth/link').send({ code }).expect(200);
+    await supertest(server.url).post('/auth/link').send({ code }).expect(401);
   });
 
   it('refuses a second start in one line', async () => {
