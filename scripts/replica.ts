@@ -13,6 +13,8 @@ export interface Replica {
   readonly pid: number | undefined;
   /** The newest lines that it printed. */
   readonly log: readonly string[];
+  /** Settles with the exit status, or null after a signal. */
+  readonly exited: Promise<number | null>;
   readonly stop: (signal?: NodeJS.Signals) => Promise<void>;
 }
 
@@ -21,7 +23,7 @@ export async function startReplica(env: NodeJS.ProcessEnv, nodeOptions: readonly
   const child = spawn(process.execPath, [...nodeOptions, GOVERN, 'serve'], {
     env: { PATH: process.env.PATH, PORT: '0', ...env },
   });
-  const exited = once(child, 'close');
+  const exited = once(child, 'close').then(([status]) => status as number | null);
   const log: string[] = [];
   child.stderr.on('data', (data) => log.push(String(data)));
   const url = await new Promise<string>((listening, failed) => {
@@ -36,5 +38,5 @@ export async function startReplica(env: NodeJS.ProcessEnv, nodeOptions: readonly
     child.kill(signal);
     await exited;
   };
-  return { url, log, pid: child.pid, stop };
+  return { url, log, pid: child.pid, exited, stop };
 }

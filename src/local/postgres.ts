@@ -166,7 +166,7 @@ async function becomesReady(server: Tethered, logFile: string): Promise<boolean>
   return true;
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
