@@ -43,7 +43,9 @@ export class Rig {
     const postgres = await startLocalPostgres(join(dir, 'postgres'));
     const env = { DATABASE_URL: postgres.url, GOVERN_DATA_DIR: dir, NI_AUTH_AGENTPOLICY_SIGNING_KEY_FILE: keyFile };
     const store = new PostgresEventStore({ url: postgres.url, onError: console.error });
-    const rig = new Rig(env, await startReplica(env), new pg.Pool({ connectionString: postgres.url }), new CommandRunner(store));
+    // An idle connection's only fault is the shutdown below.
+    const sql = new pg.Pool({ connectionString: postgres.url }).on('error', () => undefined);
+    const rig = new Rig(env, await startReplica(env), sql, new CommandRunner(store));
     try {
       return await work(rig);
     } finally {
@@ -54,8 +56,8 @@ export class Rig {
     }
   }
 
-  async addReplica(): Promise<Replica> {
-    const replica = await startReplica(this.env);
+  async addReplica(nodeOptions: readonly string[] = []): Promise<Replica> {
+    const replica = await startReplica(this.env, nodeOptions);
     this.replicas.push(replica);
     return replica;
   }

@@ -63,9 +63,9 @@ export function workloads(client: Client, ledger: Ledger): Record<string, Worklo
     const member = { email: `${randomUUID()}@example.com`, name: 'Developer', roles: ['developer'] };
     const id = await change('org.member.added', 'POST', '/members', member);
     const key = await issueKey(id);
-    await change('agentpolicy.user.revoked', 'PUT', `/agent-policy/revocations/${id}`, {}, id);
+    await change('agentpolicy.revocation.set', 'PUT', `/agent-policy/revocations/${id}`, {}, id);
     await expectEverywhere(key.token, true);
-    await change('agentpolicy.user.restored', 'DELETE', `/agent-policy/revocations/${id}`, undefined, id);
+    await change('agentpolicy.revocation.cleared', 'DELETE', `/agent-policy/revocations/${id}`, undefined, id);
     await expectEverywhere(key.token, false);
     await client.succeed('DELETE', `/api-keys/${key.id}`);
     ledger.promised.push({ type: 'org.api_key.revoked', mark: key.id });

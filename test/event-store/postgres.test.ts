@@ -7,7 +7,7 @@ import { PostgresEventStore } from '../../src/event-store/postgres/store.js';
 import { query } from '../support/database.js';
 import { createEventDatabase } from './database.js';
 import { event, events, follow, ids, until } from './events.js';
-import { startRelay } from './relay.js';
+import { startRelay } from '../../scripts/relay.js';
 
 let database;
 let relay: Awaited<ReturnType<typeof startRelay>>;
