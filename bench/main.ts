@@ -8,6 +8,8 @@ const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
   revocation: async () => (await import('./revocation.js')).benchRevocation(),
   reports: async () => (await import('./reports.js')).benchReports(),
   history: async () => (await import('./history.js')).benchHistory(),
+  rules: async () => (await import('./growth.js')).benchRules(),
+  pages: async () => (await import('./growth.js')).benchDecisionPages(),
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

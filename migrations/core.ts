@@ -38,6 +38,9 @@ export class Core1800000000001 implements MigrationInterface {
       CREATE INDEX decisions_by_effect ON decisions (org_id, effect, at);
       CREATE INDEX decisions_by_outcome ON decisions (org_id, outcome, at);
       CREATE INDEX decisions_by_rule ON decisions (org_id, rule_id, at) WHERE rule_id IS NOT NULL;
+      CREATE INDEX decisions_by_session ON decisions (org_id, session, at) WHERE session IS NOT NULL;
+      CREATE INDEX decisions_by_approval ON decisions (org_id, approval_id) WHERE approval_id IS NOT NULL;
+      CREATE INDEX decisions_by_enforcer ON decisions (org_id, enforcer, at) WHERE enforcer <> 'endpoint';
       CREATE INDEX decisions_by_target ON decisions (org_id, target_sha256, at);
       CREATE TABLE rule_hits (
         org_id uuid, rule_id text, day date, hits integer NOT NULL, last_hit_at timestamptz NOT NULL,

@@ -11,6 +11,7 @@ import {
   type LogPosition,
   type StoredEvent,
 } from '../src/event-store/port.js';
+import { SharedRuns } from '../src/event-store/shared-runs.js';
 import type { StreamWatch } from '../src/event-store/stream-watch.js';
 import { parseStreamName, streamName } from '../src/event-store/streams.js';
 import { Anchors, Cursors, Halts } from './checkpoints.js';
@@ -39,6 +40,7 @@ export class ProjectionHaltedError extends Error {
 /** Keeps read models up with the log. Each projection has its own subscription, so none waits for another. */
 export class Projector {
   private readonly queue = new KeyedQueue();
+  private readonly catchUps = new SharedRuns<void>();
   private readonly stopping = new AbortController();
   private running: Promise<void>[] = [];
 
@@ -71,14 +73,16 @@ export class Projector {
    * on any replica, and none that the log has lost. It writes what the subscription has not reached yet, which is
    * usually nothing.
    */
-  async current(projection: Projection, orgId: string): Promise<void> {
-    try {
-      await this.catchUp(projection, orgId);
-    } catch (error) {
-      if (!(error instanceof InvalidLogPositionError)) throw error;
-      await this.rewind(projection);
-      await this.catchUp(projection, orgId);
-    }
+  current(projection: Projection, orgId: string): Promise<void> {
+    return this.catchUps.next(`${projection.name} ${orgId}`, async () => {
+      try {
+        await this.catchUp(projection, orgId);
+      } catch (error) {
+        if (!(error instanceof InvalidLogPositionError)) throw error;
+        await this.rewind(projection);
+        await this.catchUp(projection, orgId);
+      }
+    });
   }
 
   private async catchUp(projection: Projection, orgId: string): Promise<void> {

@@ -9,10 +9,10 @@ const TARGET_VARIABLE = 'GOVERN_COPY_TO';
 
 /** A Postgres that is to take a log gets the server's tables first. */
 async function openTarget(url: string, { log }: Backend): Promise<{ store: EventStore; close(): Promise<void> }> {
-  const { openBackend, openEventStore } = await import('../server/backend.js');
+  const { openBackend, openEventStoreDb } = await import('../server/backend.js');
   const { loadConfig } = await import('../platform/config.js');
   if (!url.startsWith('esdb')) return openBackend(loadConfig({ DATABASE_URL: url, LOG_LEVEL: 'silent' }));
-  const store = await openEventStore(url, log);
+  const store = await openEventStoreDb(url, log);
   await store.ping().catch(async (error: unknown) => {
     await store.close();
     throw error;

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { asKnown, readCommands, type Aggregate, type DomainEvent } from './aggregate.js';
 import { NO_STREAM, type EventStore, type StoredEvent } from './port.js';
+import { SharedRuns } from './shared-runs.js';
 
 const MAX_CACHED_STREAMS = 2_000;
 
@@ -20,11 +21,6 @@ export interface Snapshot<S> {
   readonly state: S;
   readonly position: number;
   readonly eventId: string;
-}
-
-interface Refresh<S> {
-  readonly running: Promise<Folded<S>>;
-  next?: Promise<Folded<S>>;
 }
 
 export function unfolded<S, E extends DomainEvent>(aggregate: Aggregate<S, E>): Folded<S> {
@@ -48,7 +44,7 @@ export function advance<S, E extends DomainEvent>(
 /** Folded state that is confirmed against the log each time it is asked for. */
 export class StreamCache<S, E extends DomainEvent> {
   private readonly folds = new LRUCache<string, Folded<S>>({ max: MAX_CACHED_STREAMS });
-  private readonly refreshes = new Map<string, Refresh<S>>();
+  private readonly refreshes = new SharedRuns<Folded<S>>();
 
   constructor(
     private readonly store: EventStore,
@@ -56,19 +52,9 @@ export class StreamCache<S, E extends DomainEvent> {
     private readonly snapshotOf?: (stream: string) => Promise<Snapshot<S> | undefined>,
   ) {}
 
-  /**
-   * Holds every event that was acknowledged before this call, on any replica. A read that is under way may have begun
-   * too early for that, so callers who arrive meanwhile share the next one.
-   */
+  /** Holds every event that was acknowledged before this call, on any replica. */
   current(stream: string): Promise<Folded<S>> {
-    const refresh = this.refreshes.get(stream);
-    if (refresh === undefined) {
-      const running = this.refresh(stream).finally(() => this.refreshes.delete(stream));
-      this.refreshes.set(stream, { running });
-      return running;
-    }
-    const again = (): Promise<Folded<S>> => this.refreshes.get(stream)?.running ?? this.current(stream);
-    return (refresh.next ??= refresh.running.then(again, again));
+    return this.refreshes.next(stream, () => this.refresh(stream));
   }
 
   /** What the latest `current` gave, without asking the log again. */

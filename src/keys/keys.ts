@@ -49,7 +49,9 @@ export const keys: Aggregate<Keys, KeyEvent> = {
         const { key, token_digest } = event.data;
         state.byId.set(key.id, key);
         state.idByDigest.set(token_digest, key.id);
-        state.idsByUser.set(key.user_id, [...(state.idsByUser.get(key.user_id) ?? []), key.id]);
+        const ids = state.idsByUser.get(key.user_id) ?? [];
+        ids.push(key.id);
+        state.idsByUser.set(key.user_id, ids);
         return state;
       }
       case 'org.api_key.revoked': {

@@ -54,7 +54,8 @@ export class ManifestsController extends BusController {
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<SignedManifest> {
     const agentVersion = reply.request.headers['x-keystone-agent']?.toString().slice(0, MAX_VERSION_LENGTH) ?? null;
-    return this.queries.execute(new GetManifest(actor, query, { agentVersion, hangUp: () => hangUpSignal(reply) }));
+    const client = { arrivedAt: Date.now() - reply.elapsedTime, agentVersion, hangUp: () => hangUpSignal(reply) };
+    return this.queries.execute(new GetManifest(actor, query, client));
   }
 
   @Route('GET', `${AGENT_POLICY}/preview`, {

@@ -1,12 +1,13 @@
 import { Inject } from '@nestjs/common';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { assertPermitted, permissionsOf, personOf, type Actor } from '../access/actor.js';
+import type { Folded } from '../event-store/stream-cache.js';
 import { StreamWatch } from '../event-store/stream-watch.js';
 import { KeyRing } from '../keys/key-ring.js';
 import { hasEnded, keysStream } from '../keys/keys.js';
 import { MANIFEST_TYPE, type ManifestAnswer, type ManifestClaims } from '../manifest-format/manifest.js';
 import { Organisations } from '../organisations/organisations.js';
-import { organisationStream } from '../organisations/state.js';
+import { organisationStream, type OrganisationState } from '../organisations/state.js';
 import { ApiError } from '../platform/errors.js';
 import { metrics } from '../platform/metrics.js';
 import { SIGNING_KEYS } from '../platform/tokens.js';
@@ -18,8 +19,8 @@ import type { ManifestQuery } from './dto.js';
 import { Fleet } from './fleet.js';
 import { DENY_EVERYTHING, Policies } from './policies.js';
 
-export function usableSigner({ signer }: SigningKeys): Signer {
-  if (signer?.usableAt(new Date())) return signer;
+export function usableSigner({ signer }: SigningKeys, at = new Date()): Signer {
+  if (signer?.usableAt(at)) return signer;
   const cause = signer ? 'The signing key is not valid yet' : 'The server has no signing key';
   throw new ApiError(503, 'signing_unavailable', `${cause}, and serves nothing unsigned.`);
 }
@@ -28,7 +29,7 @@ export class GetManifest extends Query<ManifestAnswer> {
   constructor(
     readonly actor: Actor,
     readonly query: ManifestQuery,
-    readonly client: { readonly agentVersion: string | null; readonly hangUp: () => AbortSignal },
+    readonly client: { readonly arrivedAt: number; readonly agentVersion: string | null; readonly hangUp: () => AbortSignal },
   ) {
     super();
   }
@@ -51,34 +52,40 @@ export class GetManifestHandler implements IQueryHandler<GetManifest> {
   ) {}
 
   async execute({ actor, query, client }: GetManifest): Promise<ManifestAnswer> {
-    const signer = usableSigner(this.signingKeys);
+    const signer = usableSigner(this.signingKeys, new Date(client.arrivedAt));
     const { have, revoked = false, wait = 0 } = query;
     const streams = [organisationStream(actor.orgId), keysStream(actor.orgId)];
     const { claims, policy } =
       wait === 0
-        ? await this.draft(actor, query)
+        ? this.draft(actor, query, client.arrivedAt, await this.organisations.confirmed(actor.orgId))
         : await this.watch.until(
             { streams, seconds: wait, signal: client.hangUp() },
-            async () => this.draft(await this.stillHolding(actor), query),
+            () => this.draftAnew(actor, query),
             (draft) => draft.claims.policy_sha256 !== have || draft.claims.revoked !== revoked,
           );
     this.fleet.saw(claims, client.agentVersion);
     const changed = claims.policy_sha256 !== have;
     metrics.polls.inc({ answer: claims.revoked ? 'revoked' : changed ? 'changed' : 'unchanged' });
-    return { manifest: signer.sign(MANIFEST_TYPE, claims), policy: changed ? policy : undefined };
+    return { manifest: await signer.signInBackground(MANIFEST_TYPE, claims), policy: changed ? policy : undefined };
   }
 
-  private async stillHolding(actor: Actor): Promise<Actor> {
-    const key = (await this.keys.current(actor.orgId)).byId.get(actor.credential.id);
-    return key && hasEnded(key, Date.now()) ? { ...actor, ended: true } : actor;
+  private async draftAnew(actor: Actor, query: ManifestQuery): Promise<Draft> {
+    const now = Date.now();
+    const [keys, organisation] = await Promise.all([this.keys.current(actor.orgId), this.organisations.current(actor.orgId)]);
+    const key = keys.byId.get(actor.credential.id);
+    return this.draft(key && hasEnded(key, Date.now()) ? { ...actor, ended: true } : actor, query, now, organisation);
   }
 
-  private async draft(actor: Actor, { engine = 'claude-code', project: claimed }: ManifestQuery): Promise<Draft> {
+  /** `time` is from before the state was confirmed: a manifest never claims to be fresher than its policy. */
+  private draft(
+    actor: Actor,
+    { engine = 'claude-code', project: claimed }: ManifestQuery,
+    time: number,
+    { state, position, last }: Folded<OrganisationState>,
+  ): Draft {
     const userId = personOf(actor);
     const project = claimed ? normaliseProject(claimed) : null;
-    // Taken before the state is confirmed: a manifest never claims to be fresher than its policy.
-    const iat = Math.floor(Date.now() / 1000);
-    const { state, position, last } = await this.organisations.current(actor.orgId);
+    const iat = Math.floor(time / 1000);
     const cause = stoppageOf(state, userId) ?? (actor.ended ? 'key_revoked' : undefined);
     if (cause === undefined) assertPermitted(permissionsOf(state, actor), 'agentpolicy:use');
     const { text, sha256 } = cause ? DENY_EVERYTHING : this.policies.of(state, { userId, project, engine });

@@ -38,10 +38,7 @@ const POSTGRES_URL = 'must be set to a URL such as postgres://user:password@host
 export function loadConfig(env: Environment): Config {
   const settings = readSettings(env, {
     DATABASE_URL: z.string(POSTGRES_URL).regex(/^postgres(ql)?:\/\//, POSTGRES_URL),
-    EVENTSTORE_URL: z
-      .string()
-      .regex(/^esdb(\+discover)?:\/\//, 'must start with esdb:// or esdb+discover://')
-      .optional(),
+    EVENTSTORE_URL: z.string().optional(),
     HOST: z.string().default('127.0.0.1'),
     PORT: wholeNumber(0, 65_535).default(8080),
     PUBLIC_URL: z

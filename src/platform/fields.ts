@@ -124,8 +124,9 @@ export function HttpUrl(options: FieldOptions = {}): PropertyDecorator {
 /** Normalised to UTC with milliseconds, so that times compare as text. */
 export function Time(options: FieldOptions = {}): PropertyDecorator {
   const accepts = (text: string): boolean => {
-    const year = new Date(text).getUTCFullYear();
-    return text.length <= 40 && isRFC3339(text) && isISO8601(text, { strict: true }) && year >= 1 && year <= 9999;
+    const time = new Date(text);
+    if (!(time.getUTCFullYear() >= 1 && time.getUTCFullYear() <= 9999)) return false;
+    return time.toISOString() === text || (text.length <= 40 && isRFC3339(text) && isISO8601(text, { strict: true }));
   };
   const type = textField({ format: 'date-time' }, 'a time such as 2026-10-01T00:00:00Z', accepts);
   // An unescaped + in a query string arrives as a space.

@@ -113,10 +113,13 @@ export const Id = createParamDecorator((name: string, context: ExecutionContext)
   return id.toLowerCase();
 });
 
+/** Made once, since the default reason costs a stack trace for each request. */
+const HUNG_UP = new DOMException('The request has ended.', 'AbortError');
+
 /** Aborts when the answer is sent or the client hangs up. */
 export function hangUpSignal(reply: FastifyReply): AbortSignal {
   if (reply.raw.destroyed) return AbortSignal.abort();
   const controller = new AbortController();
-  reply.raw.once('close', () => controller.abort());
+  reply.raw.once('close', () => controller.abort(HUNG_UP));
   return controller.signal;
 }

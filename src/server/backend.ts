@@ -4,6 +4,7 @@ import { Core1800000000001 } from '../../migrations/core.js';
 import { EventStore1800000000000 } from '../../migrations/event-store.js';
 import { Checkpoints, Cursors, Halts } from '../../projections/checkpoints.js';
 import { Projector } from '../../projections/projector.js';
+import type { StoreOptions } from '../event-store/adapter.js';
 import { CommandRunner } from '../event-store/command-runner.js';
 import type { EventStore } from '../event-store/port.js';
 import { PostgresEventStore } from '../event-store/postgres/store.js';
@@ -46,11 +47,13 @@ export function createLogger(level: string): Logger {
   });
 }
 
-export async function openEventStore(url: string, log: Logger): Promise<EventStore> {
-  const options = { url, onError: (err: unknown) => log.warn({ err }, 'event store connection lost') };
-  if (!url.startsWith('esdb')) return new PostgresEventStore(options);
+function storeOptions(url: string, log: Logger): StoreOptions {
+  return { url, onError: (err) => log.warn({ err }, 'event store connection lost') };
+}
+
+export async function openEventStoreDb(url: string, log: Logger): Promise<EventStore> {
   const { EventStoreDbStore } = await import('../event-store/eventstoredb/store.js');
-  return new EventStoreDbStore(options);
+  return new EventStoreDbStore(storeOptions(url, log));
 }
 
 /** Connects and migrates. It does not start the projections. */
@@ -60,7 +63,7 @@ export async function openBackend(config: Config): Promise<Backend> {
   let store: EventStore | undefined;
   try {
     await migrate(db);
-    store = await openEventStore(config.eventStoreUrl ?? config.databaseUrl, log);
+    store = config.eventStoreUrl ? await openEventStoreDb(config.eventStoreUrl, log) : new PostgresEventStore(storeOptions(config.databaseUrl, log));
     await store
       .ping()
       .catch(failure(`The event store${config.eventStoreUrl ? ' at EVENTSTORE_URL' : ''} did not answer`));

@@ -2,11 +2,19 @@ import { Controller, Inject } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { DataSource } from 'typeorm';
 import { Halts } from '../../projections/checkpoints.js';
-import type { EventStore } from '../event-store/port.js';
+import { within } from '../event-store/adapter.js';
+import { StoreUnavailableError, type EventStore } from '../event-store/port.js';
 import { Flag, Integer, OneOf } from '../platform/fields.js';
 import { Route } from '../platform/route.js';
 import { EVENT_STORE, SIGNING_KEYS } from '../platform/tokens.js';
 import type { SigningKeys } from '../signing/signing-keys.js';
+
+const PROBE_MS = 3_000;
+
+/** A load balancer or a scraper needs its answer soon, even from behind a silent network. */
+export function probe<T>(work: Promise<T>): Promise<T> {
+  return within(PROBE_MS, () => new StoreUnavailableError(`A store did not answer in ${PROBE_MS} ms.`), () => work);
+}
 
 class Health {
   @OneOf(['ok']) status!: 'ok';
@@ -42,7 +50,7 @@ export class HealthController {
     quiet: true,
   })
   async readiness(): Promise<Readiness> {
-    const [halted] = await Promise.all([this.db.manager.countBy(Halts, { store: this.store.kind }), this.store.ping()]);
+    const [halted] = await probe(Promise.all([this.db.manager.countBy(Halts, { store: this.store.kind }), this.store.ping()]));
     const signing = this.keys.signer?.usableAt(new Date()) ?? false;
     return { status: 'ok', event_store: this.store.kind, signing, halted_projections: halted };
   }

@@ -15,6 +15,7 @@ import { readSettings, type Config } from '../platform/config.js';
 import { metrics } from '../platform/metrics.js';
 import { Route } from '../platform/route.js';
 import { CONFIG, EVENT_STORE } from '../platform/tokens.js';
+import { probe } from './health.js';
 
 export function measureAppends(store: EventStore): void {
   const append = store.append.bind(store);
@@ -60,7 +61,7 @@ export class MetricsController {
       throw unauthenticated('Send METRICS_TOKEN as "Authorization: Bearer TOKEN".');
     }
     // The other metrics matter most while a store is down.
-    await Promise.allSettled(this.projector.projections.map((projection) => this.measure(projection)));
+    await Promise.allSettled(this.projector.projections.map((projection) => probe(this.measure(projection))));
     void reply.type(register.contentType);
     return register.metrics();
   }

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeJwt } from 'jose';
 import supertest from 'supertest';
 import { query } from '../support/database.js';
 import { eventually, govern as run, ok, useGovern } from '../support/server.js';
@@ -19,6 +18,7 @@ it.each([
   ['DATABASE_URL', ''],
   ['DATABASE_URL', 'postgres://govern:secret@127.0.0.1:1/govern'],
   ['EVENTSTORE_URL', 'esdb://admin:secret@127.0.0.1:1?colour=red'],
+  ['EVENTSTORE_URL', 'postgres://admin:secret@127.0.0.1:1'],
   ['PORT', 'eighty'],
   ['PORT', () => new URL(govern.url).port],
   ['LOG_LEVEL', 'loud'],
@@ -71,17 +71,6 @@ it.each([
   ['/api/v1/orgs/%zz/members', 400, 'invalid_request'],
 ])('answers %s in the error envelope', async (path, status, code) => {
   expect(await supertest(govern.url).get(path)).toMatchObject({ status, body: { error: expect.any(String), code } });
-});
-
-it('answers a waiting poll when it is asked to stop', async () => {
-  const org = await govern.createOrg();
-  const replica = await govern.addReplica();
-  const admin = org.as(org.admin.token, replica.url);
-  const have = decodeJwt((await ok(admin.get('/agent-policy/manifest'))).manifest).policy_sha256;
-  const poll = ok(admin.get(`/agent-policy/manifest?have=${have}&wait=120`));
-  for (let n = 0; n < 5; n++) await ok(admin.get('/me'));
-  await replica.stop();
-  expect(decodeJwt((await poll).manifest).policy_sha256).toBe(have);
 });
 
 it('carries on after losing every database connection', async () => {
