@@ -5,10 +5,18 @@ import { elapsedMs, figure, medians, type Row } from './row.js';
 const ROUNDS = 101;
 const RULES = 10_000;
 const DECISIONS = 1_000_000;
-const FILTERS = ['effect=deny', 'outcome=denied&kind=network', 'project=github.com/acme/project-7&effect=deny', 'session=session-7'];
+const FILTERS = [
+  'effect=deny',
+  'outcome=denied&kind=network',
+  'project=github.com/acme/project-7&effect=deny',
+  'session=session-7',
+];
 
 async function tenfold(work: string, measures: readonly (() => Promise<unknown>)[]): Promise<Row> {
-  const [small = NaN, large = NaN] = await medians(ROUNDS, measures.map((measure) => () => elapsedMs(measure)));
+  const [small = NaN, large = NaN] = await medians(
+    ROUNDS,
+    measures.map((measure) => () => elapsedMs(measure)),
+  );
   return {
     work,
     beside: 'the same at a tenth of the size',
@@ -67,7 +75,12 @@ export function benchDecisionPages(): Promise<Row[]> {
       const rows = [];
       for (const filter of FILTERS) {
         const by = [...new URLSearchParams(filter).keys()].join(' and ');
-        rows.push(await tenfold(`A decision page by ${by}, at ${figure(DECISIONS)} rows`, pages.map((page) => () => page(filter))));
+        rows.push(
+          await tenfold(
+            `A decision page by ${by}, at ${figure(DECISIONS)} rows`,
+            pages.map((page) => () => page(filter)),
+          ),
+        );
       }
       return rows;
     }),

@@ -27,7 +27,11 @@ async function perSecond(url: string, path: string, tokens: readonly string[]): 
     connections: CONNECTIONS,
     duration: SECONDS,
     setupClient: (client) =>
-      client.setRequests(tokens.slice(next, (next += share)).map((token) => ({ method: 'GET', path, headers: { authorization: `Bearer ${token}` } }))),
+      client.setRequests(
+        tokens
+          .slice(next, (next += share))
+          .map((token) => ({ method: 'GET', path, headers: { authorization: `Bearer ${token}` } })),
+      ),
   });
   if (result.non2xx + result.errors > 0) throw new Error(`${result.non2xx + result.errors} polls failed.`);
   return result.requests.average;
@@ -47,7 +51,11 @@ export function benchPolls(): Promise<Row[]> {
     const all = [...loads.slice(0, 1).map((load) => ({ ...load, url: bareUrl })), ...loads];
     const [baseline = NaN, ...rates] = await medians(
       ROUNDS,
-      all.map(({ url, path, tokens }) => () => perSecond(url, path, tokens)),
+      all.map(
+        ({ url, path, tokens }) =>
+          () =>
+            perSecond(url, path, tokens),
+      ),
     ).finally(() => bare.kill());
     return loads.map(({ rules }, index) => {
       const rate = rates[index] ?? NaN;

@@ -44,7 +44,13 @@ async function perSecond(send: (decisions: DecisionReport[]) => Promise<unknown>
 export function benchReports(): Promise<Row[]> {
   return Rig.run(async (rig) => {
     const [tenant, other] = [await rig.addTenant(0), await rig.addTenant(0)];
-    const shared = { org_id: other.id, reporter: other.userId, user_id: other.userId, day: '2026-01-01', enforcer: 'endpoint' };
+    const shared = {
+      org_id: other.id,
+      reporter: other.userId,
+      user_id: other.userId,
+      day: '2026-01-01',
+      enforcer: 'endpoint',
+    };
     const insert = (decisions: DecisionReport[]): Promise<unknown> =>
       rig.sql.query('INSERT INTO decisions SELECT * FROM json_populate_recordset(NULL::decisions, $1)', [
         JSON.stringify(decisions.map((decision) => ({ ...decision, ...shared }))),

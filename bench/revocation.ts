@@ -41,7 +41,9 @@ export function benchRevocation(): Promise<Row[]> {
       await suspend(false);
       const path = `${await unchangedPoll(rig.server.url, tenant)}&wait=120`;
       const agent = new Agent({ keepAlive: true, maxFreeSockets: ENDPOINTS });
-      const arrivals = Promise.all(tokens.map((token, n) => awaitRevocation(`${urls[n % urls.length]}${path}`, token, agent)));
+      const arrivals = Promise.all(
+        tokens.map((token, n) => awaitRevocation(`${urls[n % urls.length]}${path}`, token, agent)),
+      );
       while ((await Promise.all(urls.map(waitingPolls))).some((count) => count < ENDPOINTS / urls.length)) {
         await Promise.race([sleep(200), arrivals]);
       }

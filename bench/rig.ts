@@ -69,19 +69,40 @@ export class Rig {
     const tenant = { id, userId, token, base: `/api/v1/orgs/${id}` };
     const at = new Date().toISOString();
     const rule = (n: number): OrganisationEvent =>
-      ruleCreated(normaliseRule(randomUUID(), { scope: 'org', kind: 'shell', pattern: `tool${n} run *`, effect: n % 5 ? 'allow' : 'deny' }), at);
-    await this.addEvents(tenant, Array.from({ length: rules }, (_, n) => rule(n)));
+      ruleCreated(
+        normaliseRule(randomUUID(), {
+          scope: 'org',
+          kind: 'shell',
+          pattern: `tool${n} run *`,
+          effect: n % 5 ? 'allow' : 'deny',
+        }),
+        at,
+      );
+    await this.addEvents(
+      tenant,
+      Array.from({ length: rules }, (_, n) => rule(n)),
+    );
     return tenant;
   }
 
   /** New members, as the tokens of their endpoint keys. */
   async addPeople(tenant: Tenant, count: number): Promise<string[]> {
     const people = Array.from({ length: count }, () => ({ id: randomUUID(), token: newToken(tenant.id) }));
-    const fields = { name: 'Laptop', roles: null, scope: 'endpoint', project: null, expires_at: null, revoked_at: null } as const;
+    const fields = {
+      name: 'Laptop',
+      roles: null,
+      scope: 'endpoint',
+      project: null,
+      expires_at: null,
+      revoked_at: null,
+    } as const;
     const created_at = new Date().toISOString();
     await this.addEvents(
       tenant,
-      people.map(({ id }) => ({ type: 'org.member.added', data: { member: { id, email: `${id}@example.com`, name: 'Developer', roles: ['developer'] } } })),
+      people.map(({ id }) => ({
+        type: 'org.member.added',
+        data: { member: { id, email: `${id}@example.com`, name: 'Developer', roles: ['developer'] } },
+      })),
     );
     await this.append(
       keys,
@@ -96,16 +117,23 @@ export class Rig {
 
   /** Returns once the read models have them, so that projecting is not part of what is measured next. */
   async settle({ base, token }: Tenant): Promise<void> {
-    for (const path of ['/audit?limit=1', '/agent-policy/rules?limit=1']) await call(this.server.url + base + path, token);
+    for (const path of ['/audit?limit=1', '/agent-policy/rules?limit=1'])
+      await call(this.server.url + base + path, token);
   }
 
   addEvents(tenant: Tenant, events: readonly OrganisationEvent[]): Promise<void> {
     return this.append(organisation, organisationStream(tenant.id), events);
   }
 
-  private async append<S, E extends DomainEvent>(aggregate: Aggregate<S, E>, stream: string, events: readonly E[]): Promise<void> {
+  private async append<S, E extends DomainEvent>(
+    aggregate: Aggregate<S, E>,
+    stream: string,
+    events: readonly E[],
+  ): Promise<void> {
     for (let from = 0; from < events.length; from += EVENTS_PER_APPEND) {
-      await this.runner.run(aggregate, stream, systemOrigin('bench'), () => events.slice(from, from + EVENTS_PER_APPEND));
+      await this.runner.run(aggregate, stream, systemOrigin('bench'), () =>
+        events.slice(from, from + EVENTS_PER_APPEND),
+      );
     }
   }
 }

@@ -21,7 +21,11 @@ async function read(url: string | undefined, path: string): Promise<string> {
 async function verifiedHistory(cluster: Cluster, { urls: [url], orgId, token }: Client): Promise<StoredEvent[]> {
   const [history, keys] = [join(cluster.dir, 'history.jsonl'), join(cluster.dir, 'keys.json')];
   writeFileSync(keys, await read(url, KEY_DOCUMENT_PATH));
-  await cluster.govern(['audit', 'export', '--out', history], { KEYSTONE_URL: url, ORG_ID: orgId, KEYSTONE_TOKEN: token });
+  await cluster.govern(['audit', 'export', '--out', history], {
+    KEYSTONE_URL: url,
+    ORG_ID: orgId,
+    KEYSTONE_TOKEN: token,
+  });
   await cluster.govern(['audit', 'verify', history, '--keys', keys]);
   const lines = readFileSync(history, 'utf8').trimEnd().split('\n');
   return lines.map((line) => JSON.parse(line) as StoredEvent).filter((line) => 'stream' in line);

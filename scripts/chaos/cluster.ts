@@ -67,7 +67,9 @@ export class Cluster {
 
   async stop(): Promise<void> {
     await Promise.all(this.nodes.map((node) => this.stopReplica(node, 'SIGKILL')));
-    await Promise.all(this.nodes.flatMap(({ front, links }) => [front, ...links.values()]).map((relay) => relay.stop()));
+    await Promise.all(
+      this.nodes.flatMap(({ front, links }) => [front, ...links.values()]).map((relay) => relay.stop()),
+    );
     for (const name of [...this.stores.keys()]) await this.killStore(name);
   }
 
@@ -81,7 +83,8 @@ export class Cluster {
   private async startReplica(links: Node['links']): Promise<Replica> {
     const replica = await startReplica(this.settings(links));
     void replica.exited.then(() => {
-      if (!this.stopped.has(replica)) this.ledger.fail(`A replica ended by itself:\n${replica.log.slice(-5).join('\n')}`);
+      if (!this.stopped.has(replica))
+        this.ledger.fail(`A replica ended by itself:\n${replica.log.slice(-5).join('\n')}`);
     });
     return replica;
   }

@@ -27,10 +27,15 @@ export class Endpoint {
 
   async start(client: Client): Promise<void> {
     await this.mountDisk();
-    for (const [pattern, effect] of [['echo *', 'allow'], ['dd *', 'deny']]) {
+    for (const [pattern, effect] of [
+      ['echo *', 'allow'],
+      ['dd *', 'deny'],
+    ]) {
       await client.succeed('POST', '/agent-policy/rules', { scope: 'org', kind: 'shell', pattern, effect });
     }
-    await this.succeed(['enroll', '--url', client.urls[0] ?? '', '--org', client.orgId], { KEYSTONE_TOKEN: client.token });
+    await this.succeed(['enroll', '--url', client.urls[0] ?? '', '--org', client.orgId], {
+      KEYSTONE_TOKEN: client.token,
+    });
     await this.sync();
     const daemon = spawn(process.execPath, this.commandLine(['daemon']), { cwd: this.dir, env: {}, stdio: 'ignore' });
     daemon.once('exit', () => daemon.killed || this.ledger.fail('The endpoint’s daemon ended by itself.'));
@@ -79,8 +84,18 @@ export class Endpoint {
   }
 
   private async allows(command: string): Promise<boolean> {
-    const payload = { session_id: 'chaos', cwd: this.dir, hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } };
-    const { status, output } = await this.run(['policy', 'enforce', '--engine', 'claude-code'], {}, JSON.stringify(payload));
+    const payload = {
+      session_id: 'chaos',
+      cwd: this.dir,
+      hook_event_name: 'PreToolUse',
+      tool_name: 'Bash',
+      tool_input: { command },
+    };
+    const { status, output } = await this.run(
+      ['policy', 'enforce', '--engine', 'claude-code'],
+      {},
+      JSON.stringify(payload),
+    );
     const decision = /"permissionDecision":"(\w+)"/.exec(output)?.[1];
     if (status === 2 || (status === 0 && decision === 'deny')) return false;
     if (status === 0 && decision === 'allow') return true;
@@ -92,7 +107,11 @@ export class Endpoint {
     if (status !== 0) throw new Error(`keystone-agent ${args[0]} failed: ${output}`);
   }
 
-  private run(args: readonly string[], env: NodeJS.ProcessEnv, input: string): Promise<{ status: number | null; output: string }> {
+  private run(
+    args: readonly string[],
+    env: NodeJS.ProcessEnv,
+    input: string,
+  ): Promise<{ status: number | null; output: string }> {
     return new Promise((ended) => {
       const child = execFile(process.execPath, this.commandLine(args), { cwd: this.dir, env }, (_, stdout, stderr) =>
         ended({ status: child.exitCode, output: stdout + stderr }),

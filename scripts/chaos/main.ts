@@ -21,7 +21,8 @@ const options = new Command('npm run chaos --')
   .parse()
   .opts<{ faults: string; seed: string }>();
 const total = readSettings(options, { faults: wholeNumber(0, 100_000) }).faults;
-const chance = (...of: unknown[]): number => hash('sha256', [options.seed, ...of].join(), 'buffer').readUInt32BE() / 2 ** 32;
+const chance = (...of: unknown[]): number =>
+  hash('sha256', [options.seed, ...of].join(), 'buffer').readUInt32BE() / 2 ** 32;
 
 const dir = mkdtempSync(join(tmpdir(), 'govern-chaos-'));
 const ledger = new Ledger();
@@ -32,7 +33,7 @@ const abandon = new AbortController();
 /** Every kind strikes once before any strikes again. */
 async function strike(load: Load): Promise<void> {
   const kinds = [...faults(cluster, endpoint)];
-  for (let done = 0; done < total; ) {
+  for (let done = 0; done < total;) {
     const deck = kinds.toSorted(([a], [b]) => chance(done, a) - chance(done, b));
     for (const [name, fault] of deck.slice(0, total - done)) {
       console.error(`${++done}/${total} ${name}`);
@@ -47,10 +48,19 @@ async function strike(load: Load): Promise<void> {
 async function run(): Promise<void> {
   await cluster.start();
   const [orgId = '', , token = ''] = (await cluster.govern(['bootstrap'])).match(/(?<==).*/g) ?? [];
-  const client = new Client(cluster.nodes.map(({ front }) => front.url), orgId, token, ledger, abandon.signal);
+  const client = new Client(
+    cluster.nodes.map(({ front }) => front.url),
+    orgId,
+    token,
+    ledger,
+    abandon.signal,
+  );
   await endpoint.start(client);
   if (!endpoint.canFill) console.error('No disk is filled: that takes Linux, and the right to make a mount namespace.');
-  const load = new Load({ ...workloads(client, ledger), ...(!process.env.NO_GRANTS && {endpoint: endpoint.work}) }, ledger);
+  const load = new Load(
+    { ...workloads(client, ledger), endpoint: endpoint.work },
+    ledger,
+  );
   await load.recovered();
   await strike(load);
   await load.finish();

@@ -36,7 +36,11 @@ export async function startEventStoreDb(command: string, dir: string): Promise<R
   const url = `esdb://127.0.0.1:${port}?tls=false`;
   const store = new EventStoreDbStore({ url, onError: () => undefined });
   const failed = exited.then(() => Promise.reject(new Error('EVENTSTORE_COMMAND ended before the store answered.')));
-  const answers = (): Promise<boolean> => store.ping().then(() => true, () => sleep(200, false));
+  const answers = (): Promise<boolean> =>
+    store.ping().then(
+      () => true,
+      () => sleep(200, false),
+    );
   try {
     while (!(await Promise.race([answers(), failed])));
   } finally {

@@ -76,13 +76,20 @@ export function workloads(client: Client, ledger: Ledger): Record<string, Worklo
     const target = `deploy ${randomUUID()}`;
     const { id } = (await client.succeed('POST', APPROVALS, { kind: 'shell', target })).body;
     await client.succeed('POST', `${APPROVALS}/${id}/decide`, { decision: 'approve' });
-    const request = { method: 'POST', path: `${APPROVALS}/${id}/consume`, body: { target_sha256: hash('sha256', target) } };
-    const answers = await Promise.all(Array.from({ length: RACING_CONSUMERS }, (_, replica) => client.send({ ...request, replica })));
+    const request = {
+      method: 'POST',
+      path: `${APPROVALS}/${id}/consume`,
+      body: { target_sha256: hash('sha256', target) },
+    };
+    const answers = await Promise.all(
+      Array.from({ length: RACING_CONSUMERS }, (_, replica) => client.send({ ...request, replica })),
+    );
     const statuses = answers.map(({ status }) => status).sort();
     if (statuses.some((status, index) => status !== (index === 0 ? 200 : 409))) {
       throw new Error(`Racing users of one grant were answered ${statuses.join(', ')}.`);
     }
-    for (const step of ['requested', 'approved', 'consumed']) ledger.promised.push({ type: `agentpolicy.approval.${step}`, mark: id });
+    for (const step of ['requested', 'approved', 'consumed'])
+      ledger.promised.push({ type: `agentpolicy.approval.${step}`, mark: id });
     ledger.count('grants raced for');
   }
 
@@ -99,17 +106,19 @@ export function workloads(client: Client, ledger: Ledger): Record<string, Worklo
     ledger.decisions.push(...decisions.map(({ target_sha256 }) => target_sha256));
   }
 
-  const follow = (replica: number): Workload => async () => {
-    let held: ManifestClaims | undefined;
-    while (!(held = await poll({ replica })));
-    await poll({ replica }, `have=${held.policy_sha256}&wait=2`);
-  };
+  const follow =
+    (replica: number): Workload =>
+    async () => {
+      let held: ManifestClaims | undefined;
+      while (!(held = await poll({ replica })));
+      await poll({ replica }, `have=${held.policy_sha256}&wait=2`);
+    };
 
   return {
     rules: editRule,
     'competing rules': editRule,
     revocations: revoke,
-    ...(!process.env.NO_GRANTS && {grants: useGrant}),
+    grants: useGrant,
     reports: report,
     'polls of the first replica': follow(0),
     'polls of the second replica': follow(1),

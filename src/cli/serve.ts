@@ -1,5 +1,8 @@
 import { Command } from 'commander';
 
+/** Longer than the drain, and shorter than the 30 s after which supervisors commonly kill. */
+const SHUTDOWN_MS = 28_000;
+
 export function serveCommand(): Command {
   return new Command('serve')
     .description('run the server')
@@ -11,6 +14,10 @@ export function serveCommand(): Command {
       const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
       server.backend.log.info({ url: server.url, event_store: server.backend.store.kind }, 'listening');
       await stopped;
+      setTimeout(() => {
+        server.backend.log.error('a store did not answer during shutdown');
+        process.exit(1);
+      }, SHUTDOWN_MS).unref();
       await server.close();
     });
 }

@@ -1,4 +1,4 @@
-import { Inject, Injectable, type BeforeApplicationShutdown } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import type { Logger } from 'pino';
 import { DataSource, EntitySchema } from 'typeorm';
@@ -47,7 +47,7 @@ export const Contacts = new EntitySchema<Contact>({
 
 /** Gathers polls in memory and writes them in batches, so that a poll costs no write of its own. */
 @Injectable()
-export class Fleet implements BeforeApplicationShutdown {
+export class Fleet implements OnApplicationShutdown {
   private pending = new Map<string, Contact>();
   private writing = Promise.resolve();
   private readonly timer = setInterval(() => void this.flush(), FLUSH_MS).unref();
@@ -92,7 +92,7 @@ export class Fleet implements BeforeApplicationShutdown {
     }));
   }
 
-  beforeApplicationShutdown(): Promise<void> {
+  onApplicationShutdown(): Promise<void> {
     clearInterval(this.timer);
     return this.flush();
   }

@@ -63,7 +63,9 @@ export async function openBackend(config: Config): Promise<Backend> {
   let store: EventStore | undefined;
   try {
     await migrate(db);
-    store = config.eventStoreUrl ? await openEventStoreDb(config.eventStoreUrl, log) : new PostgresEventStore(storeOptions(config.databaseUrl, log));
+    store = config.eventStoreUrl
+      ? await openEventStoreDb(config.eventStoreUrl, log)
+      : new PostgresEventStore(storeOptions(config.databaseUrl, log));
     await store
       .ping()
       .catch(failure(`The event store${config.eventStoreUrl ? ' at EVENTSTORE_URL' : ''} did not answer`));

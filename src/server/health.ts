@@ -13,7 +13,11 @@ const PROBE_MS = 3_000;
 
 /** A load balancer or a scraper needs its answer soon, even from behind a silent network. */
 export function probe<T>(work: Promise<T>): Promise<T> {
-  return within(PROBE_MS, () => new StoreUnavailableError(`A store did not answer in ${PROBE_MS} ms.`), () => work);
+  return within(
+    PROBE_MS,
+    () => new StoreUnavailableError(`A store did not answer in ${PROBE_MS} ms.`),
+    () => work,
+  );
 }
 
 class Health {
@@ -50,7 +54,9 @@ export class HealthController {
     quiet: true,
   })
   async readiness(): Promise<Readiness> {
-    const [halted] = await probe(Promise.all([this.db.manager.countBy(Halts, { store: this.store.kind }), this.store.ping()]));
+    const [halted] = await probe(
+      Promise.all([this.db.manager.countBy(Halts, { store: this.store.kind }), this.store.ping()]),
+    );
     const signing = this.keys.signer?.usableAt(new Date()) ?? false;
     return { status: 'ok', event_store: this.store.kind, signing, halted_projections: halted };
   }

@@ -66,7 +66,8 @@ async function drain(app: NestFastifyApplication, backend: Backend): Promise<voi
   const sweep = setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS);
   const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
   backend.watch.close();
-  await app.close();
+  // Nest alone would go on listening until the features' shutdown hooks are done, and those may wait for a store.
+  await Promise.all([app.getHttpAdapter().close(), app.close()]);
   clearInterval(sweep);
   clearTimeout(deadline);
   await backend.close();
