@@ -29,7 +29,11 @@ export class GetManifest extends Query<ManifestAnswer> {
   constructor(
     readonly actor: Actor,
     readonly query: ManifestQuery,
-    readonly client: { readonly arrivedAt: number; readonly agentVersion: string | null; readonly hangUp: () => AbortSignal },
+    readonly client: {
+      readonly arrivedAt: number;
+      readonly agentVersion: string | null;
+      readonly hangUp: () => AbortSignal;
+    },
   ) {
     super();
   }
@@ -71,7 +75,10 @@ export class GetManifestHandler implements IQueryHandler<GetManifest> {
 
   private async draftAnew(actor: Actor, query: ManifestQuery): Promise<Draft> {
     const now = Date.now();
-    const [keys, organisation] = await Promise.all([this.keys.current(actor.orgId), this.organisations.current(actor.orgId)]);
+    const [keys, organisation] = await Promise.all([
+      this.keys.current(actor.orgId),
+      this.organisations.current(actor.orgId),
+    ]);
     const key = keys.byId.get(actor.credential.id);
     return this.draft(key && hasEnded(key, Date.now()) ? { ...actor, ended: true } : actor, query, now, organisation);
   }

@@ -29,13 +29,20 @@ it('answers no generated request with a 500, and lets none halt a projection', a
   const random = seeded(SEED);
   const document = await ok(supertest(govern.url).get('/openapi.json'));
   const spared = [admin.id, ...(await ok(admin.get('/api-keys'))).items.map(({ id }) => id)];
-  const requests = new Requests(document, random, `http://127.0.0.1:${(upstream.address() as AddressInfo).port}`, spared);
+  const requests = new Requests(
+    document,
+    random,
+    `http://127.0.0.1:${(upstream.address() as AddressInfo).port}`,
+    spared,
+  );
   requests.learn({ id: (await member()).id, roles: ['developer'] });
   const failures = new Map<string, string>();
 
   async function send(method: string, template: string, { params = {}, query = {}, body = undefined }, learn = false) {
     const path = template.replace(/\{(\w+)\}/g, (_, name) => escape(params[name]));
-    const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((one) => `${name}=${escape(one)}`));
+    const pairs = Object.entries(query).flatMap(([name, value]) =>
+      [value].flat().map((one) => `${name}=${escape(one)}`),
+    );
     const response = await fetch(`${govern.url}${path}?${pairs.join('&')}`, {
       method: method.toUpperCase(),
       headers: { authorization: `Bearer ${admin.token}`, 'content-type': 'application/json' },
@@ -59,7 +66,10 @@ it('answers no generated request with a 500, and lets none halt a projection', a
       const list = template.slice(0, index - 1).replace(/^\/api\/agents/, '/api/v1/orgs/{org}/agents');
       const { items = [] } = name === 'org' ? {} : await send('get', list, { params: { org: orgId, ...params } });
       const ids = items.map((item) => item[name] ?? item.id).filter((id) => id && !spared.includes(id));
-      const fresh = name === 'name' ? requests.example({ type: 'string' }) : requests.example({ type: 'string', format: 'uuid' }, `${name}_id`);
+      const fresh =
+        name === 'name'
+          ? requests.example({ type: 'string' })
+          : requests.example({ type: 'string', format: 'uuid' }, `${name}_id`);
       params[name] = name === 'org' ? orgId : (ids.at(-1) ?? fresh);
     }
     return params;
@@ -83,12 +93,19 @@ it('answers no generated request with a 500, and lets none halt a projection', a
     if (!accepted) neverAccepted.push(`${method} ${template}`);
 
     const inPath = Object.keys(params).map((name) => ({ path: ['params', name], schema: { type: 'string' } }));
-    for (const { path, schema: field } of [...inPath.filter(({ path }) => path[1] !== 'org'), ...requests.fields(schema)]) {
+    for (const { path, schema: field } of [
+      ...inPath.filter(({ path }) => path[1] !== 'org'),
+      ...requests.fields(schema),
+    ]) {
       let values = hostileValues(random, field, VALUES_PER_FIELD);
       if (path[1] === 'wait') values = [-1, 2 ** 53, 'NaN', [1, 1]];
       if (path[1] === 'cursor') {
         const page = await send(method, template, withValue(accepted ?? example(), ['query', 'limit'], 1));
-        values.push(...Array.from({ length: 6 * VALUES_PER_FIELD }, () => forgedCursor(random, page.next_cursor ?? page.nextCursor)));
+        values.push(
+          ...Array.from({ length: 6 * VALUES_PER_FIELD }, () =>
+            forgedCursor(random, page.next_cursor ?? page.nextCursor),
+          ),
+        );
       }
       for (const value of values) await send(method, template, withValue(renewed(accepted ?? example()), path, value));
     }
@@ -97,7 +114,10 @@ it('answers no generated request with a 500, and lets none halt a projection', a
   /** The same request for another name, so that a clash with the last one does not answer first. */
   function renewed(request) {
     const names = ['name', 'email', 'pattern', 'target'].filter((name) => typeof request.body?.[name] === 'string');
-    return names.reduce((copy, name) => withValue(copy, ['body', name], `n${random.hex().slice(0, 6)}${request.body[name]}`), request);
+    return names.reduce(
+      (copy, name) => withValue(copy, ['body', name], `n${random.hex().slice(0, 6)}${request.body[name]}`),
+      request,
+    );
   }
 
   if (process.env.HOSTILE_SEED) console.info(`Never accepted, of ${operations.length}:\n${neverAccepted.join('\n')}`);
@@ -107,5 +127,8 @@ it('answers no generated request with a 500, and lets none halt a projection', a
     expect((await supertest(govern.url).get('/metrics')).text).not.toMatch(/^govern_projection_lag_seconds\S+ (?!0$)/m);
   });
   expect(await query(govern.env.DATABASE_URL, 'SELECT * FROM projection_halts')).toEqual([]);
-  expect(await run(['projections', 'rebuild'], govern.env)).toMatchObject({ status: 0, stderr: expect.not.stringContaining('halted') });
+  expect(await run(['projections', 'rebuild'], govern.env)).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining('halted'),
+  });
 }, 900_000);

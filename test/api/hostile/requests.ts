@@ -1,7 +1,12 @@
 import type { Random } from './values.js';
 
 /** Tried against a field's pattern. */
-const spellings = (hex: string) => [`n${hex.slice(0, 8)}`, hex, `N${hex.slice(0, 8).toUpperCase()}`, `${hex.slice(0, 8)}.md`];
+const spellings = (hex: string) => [
+  `n${hex.slice(0, 8)}`,
+  hex,
+  `N${hex.slice(0, 8).toUpperCase()}`,
+  `${hex.slice(0, 8)}.md`,
+];
 
 /** Makes requests that the OpenAPI document allows, from values that the server has answered with where it can. */
 export class Requests {
@@ -17,7 +22,8 @@ export class Requests {
 
   learn(value: unknown, name = ''): void {
     if (Array.isArray(value)) value.slice(0, 5).forEach((item) => this.learn(item, name));
-    else if (value && typeof value === 'object') Object.entries(value).forEach(([key, child]) => this.learn(child, key));
+    else if (value && typeof value === 'object')
+      Object.entries(value).forEach(([key, child]) => this.learn(child, key));
     else if (value !== null && String(value).length < 100 && !this.spared.includes(value as string)) {
       this.seen.set(name, [...new Set([value, ...(this.seen.get(name) ?? [])])].slice(0, 8));
     }
@@ -39,7 +45,8 @@ export class Requests {
     const { pick, below, hex } = this.random;
     if (schema.properties) {
       const fields = Object.entries(schema.properties).filter(
-        ([key]) => schema.required?.includes(key) || (depth < 4 && key !== 'cursor' && key !== 'wait' && below(5) === 0),
+        ([key]) =>
+          schema.required?.includes(key) || (depth < 4 && key !== 'cursor' && key !== 'wait' && below(5) === 0),
       );
       return Object.fromEntries(fields.map(([key, field]) => [key, this.example(field, key, depth + 1)]));
     }

@@ -21,13 +21,72 @@ const verbatim = (text: string) => `<verbatim ${text}>`;
 export const toJson = (value: unknown) => JSON.stringify(value)?.replace(/"<verbatim (.*?)>"/g, '$1');
 
 const TEXTS = [
-  ...['', ' ', '\0', 'a\0b', '\ud800', 'a\r\nb', '\ufeff', '\u202e', '😀', 'İ', '%', '%00', '\\', '\\u0000', '*', '**', '/', ':'],
-  ...['..', '../../a', "'); --", '"', '$1', ':orgId', '{}', '__proto__', 'constructor', 'toString', 'null', 'NaN', '-1', '1e400'],
-  ...['0000-01-01T00:00:00Z', '0001-01-01T00:00:00+23:59', '9999-12-31T23:59:59.999Z', '2026-02-30T00:00:00Z', '2016-12-31T23:59:60Z'],
-  ...['00000000-0000-0000-0000-000000000000', 'FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF', '9'.repeat(30), 'a'.repeat(70_000)],
+  ...[
+    '',
+    ' ',
+    '\0',
+    'a\0b',
+    '\ud800',
+    'a\r\nb',
+    '\ufeff',
+    '\u202e',
+    '😀',
+    'İ',
+    '%',
+    '%00',
+    '\\',
+    '\\u0000',
+    '*',
+    '**',
+    '/',
+    ':',
+  ],
+  ...[
+    '..',
+    '../../a',
+    "'); --",
+    '"',
+    '$1',
+    ':orgId',
+    '{}',
+    '__proto__',
+    'constructor',
+    'toString',
+    'null',
+    'NaN',
+    '-1',
+    '1e400',
+  ],
+  ...[
+    '0000-01-01T00:00:00Z',
+    '0001-01-01T00:00:00+23:59',
+    '9999-12-31T23:59:59.999Z',
+    '2026-02-30T00:00:00Z',
+    '2016-12-31T23:59:60Z',
+  ],
+  ...[
+    '00000000-0000-0000-0000-000000000000',
+    'FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF',
+    '9'.repeat(30),
+    'a'.repeat(70_000),
+  ],
 ];
 const NUMBERS = [0, -1, 0.5, 2 ** 31 - 1, 2 ** 31, 2 ** 53, 1e308, verbatim('1e400'), verbatim('-0')];
-const SHAPES = [null, undefined, true, [], [null], [[]], ['a', 'a'], {}, [{}], { length: 1e9 }, { '\0': '\0' }, { a: '\ud800' }, { a: verbatim('1e400') }];
+const SHAPES = [
+  null,
+  undefined,
+  true,
+  [],
+  [null],
+  [[]],
+  ['a', 'a'],
+  {},
+  [{}],
+  { length: 1e9 },
+  { '\0': '\0' },
+  { a: '\ud800' },
+  { a: verbatim('1e400') },
+];
 const ANYTHING = [...TEXTS, ...NUMBERS, ...SHAPES];
 
 /** A cursor is JSON in base64url. These have a real one's shape with one part changed, or no shape at all. */
