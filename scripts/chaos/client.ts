@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Ledger } from './ledger.js';
 
-/** Shorter than a stall, so that a retry can overtake the attempt that was given up. */
+/** Shorter than a stall, so that a retry can overtake the attempt that was given up. Each retry waits that much longer. */
 const PATIENCE_MS = 4_000;
 const RETRY_MS = 150;
 
@@ -34,7 +34,7 @@ export class Client {
   ) {}
 
   /** Undefined when the outcome is unknown: no answer, or a 503. */
-  async attempt<Body>(request: Request, key?: string): Promise<Answer<Body> | undefined> {
+  async attempt<Body>(request: Request, key?: string, patienceMs = PATIENCE_MS): Promise<Answer<Body> | undefined> {
     this.abandoned.throwIfAborted();
     const { method = 'GET', path, token = this.token, replica = this.turn++ } = request;
     const answer = await fetch(new URL(`/api/v1/orgs/${this.orgId}${path}`, this.urls[replica % this.urls.length]), {
@@ -45,7 +45,7 @@ export class Client {
         ...(key && { 'idempotency-key': key }),
       },
       body: JSON.stringify(request.body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(patienceMs),
     })
       .then(async (response) => ({
         status: response.status,
@@ -65,8 +65,13 @@ export class Client {
   /** Repeats the request on each replica in turn, with one Idempotency-Key, until its outcome is known. */
   async send<Body>(request: Request): Promise<Answer<Body>> {
     const key = randomUUID();
-    for (let { replica = this.turn++ } = request; ; replica++) {
-      const answer = await this.attempt<Body>({ ...request, replica }, key);
+    const { replica = this.turn++ } = request;
+    for (let retries = 0; ; retries++) {
+      const answer = await this.attempt<Body>(
+        { ...request, replica: replica + retries },
+        key,
+        PATIENCE_MS * (retries + 1),
+      );
       if (answer) return answer;
     }
   }

@@ -1,9 +1,10 @@
 import { hash, randomInt } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { asError } from '../../src/event-store/adapter.js';
+import { removeAtEnd } from '../../src/local/tether.js';
 import { readSettings, wholeNumber } from '../../src/platform/config.js';
 import { checkHistory, checkReadModels } from './checks.js';
 import { Client } from './client.js';
@@ -25,6 +26,7 @@ const chance = (...of: unknown[]): number =>
   hash('sha256', [options.seed, ...of].join(), 'buffer').readUInt32BE() / 2 ** 32;
 
 const dir = mkdtempSync(join(tmpdir(), 'govern-chaos-'));
+const removal = removeAtEnd(dir);
 const ledger = new Ledger();
 const cluster = new Cluster(dir, process.env.EVENTSTORE_COMMAND, ledger);
 const endpoint = new Endpoint(dir, ledger);
@@ -57,10 +59,7 @@ async function run(): Promise<void> {
   );
   await endpoint.start(client);
   if (!endpoint.canFill) console.error('No disk is filled: that takes Linux, and the right to make a mount namespace.');
-  const load = new Load(
-    { ...workloads(client, ledger), endpoint: endpoint.work },
-    ledger,
-  );
+  const load = new Load({ ...workloads(client, ledger), endpoint: endpoint.work }, ledger);
   await load.recovered();
   await strike(load);
   await load.finish();
@@ -74,7 +73,7 @@ await run().catch((error: unknown) => ledger.fail(asError(error).message));
 abandon.abort();
 endpoint.stop();
 await cluster.stop();
-rmSync(dir, { recursive: true });
+await removal.release();
 for (const [what, count] of [...ledger.counts].sort()) console.log(`${String(count).padStart(8)}  ${what}`);
 console.log(ledger.failures.length === 0 ? 'Every check held.' : `${ledger.failures.length} checks failed.`);
 process.exit(ledger.failures.length === 0 ? 0 : 1);

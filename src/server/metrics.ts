@@ -60,6 +60,8 @@ export class MetricsController {
     if (this.token !== undefined && hash('sha256', bearerToken(reply.request) ?? '') !== hash('sha256', this.token)) {
       throw unauthenticated('Send METRICS_TOKEN as "Authorization: Bearer TOKEN".');
     }
+    metrics.projectionLag.reset();
+    metrics.projectionHalts.reset();
     // The other metrics matter most while a store is down.
     await Promise.allSettled(this.projector.projections.map((projection) => probe(this.measure(projection))));
     void reply.type(register.contentType);
