@@ -7,6 +7,7 @@ const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
   polls: async () => (await import('./polls.js')).benchPolls(),
   revocation: async () => (await import('./revocation.js')).benchRevocation(),
   reports: async () => (await import('./reports.js')).benchReports(),
+  instructions: async () => (await import('./instructions.js')).benchInstructions(),
   history: async () => (await import('./history.js')).benchHistory(),
   rules: async () => (await import('./growth.js')).benchRules(),
   pages: async () => (await import('./growth.js')).benchDecisionPages(),

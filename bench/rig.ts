@@ -125,7 +125,7 @@ export class Rig {
     return this.append(organisation, organisationStream(tenant.id), events);
   }
 
-  private async append<S, E extends DomainEvent>(
+  async append<S, E extends DomainEvent>(
     aggregate: Aggregate<S, E>,
     stream: string,
     events: readonly E[],

@@ -31,7 +31,7 @@ export class Settler {
   async settle(run: Run, correlationId?: string): Promise<Run> {
     const { id: runId, agentId, companyId, entryFile, baseRevisionId, candidateHash } = run;
     if (run.state !== 'pending_commit' || candidateHash === null) return run;
-    const actor = await this.authenticator.actorOf(await this.credentials.identityOf(run, 'run_collector'));
+    const actor = await this.authenticator.actorOf(await this.credentials.identityOf(run, 'run_cleanup'));
     const context = contextOf(actor, correlationId);
     const content = await this.agents.text(companyId, candidateHash);
     const edit = { entryFile, content, baseRevisionId, source: 'cleanup', candidate: { runId, open: true } } as const;

@@ -9,13 +9,17 @@ import { hasEnded, type ApiKey } from '../keys/keys.js';
 import { digestOfToken } from '../keys/token.js';
 import { isActive, runAggregate, runStream, type Run } from './run.js';
 
-/** `run` is the agent's own token. `run_collector` is its supervisor's, and the authority of the commit that follows. */
-export type RunCredential = 'run' | 'run_collector';
+/**
+ * `run` is the agent's own token, and `run_collector` its supervisor's. No token gives `run_cleanup`, which is the
+ * server committing what was collected.
+ */
+const RUN_CREDENTIALS = ['run', 'run_collector', 'run_cleanup'] as const;
+type RunCredential = (typeof RUN_CREDENTIALS)[number];
 
 const TOKEN = /^gvr_([0-9a-f-]{36})_([0-9a-f-]{36})_[0-9a-f]{64}$/;
 
 export function isRunCredential(type: string): type is RunCredential {
-  return type === 'run' || type === 'run_collector';
+  return RUN_CREDENTIALS.some((each) => each === type);
 }
 
 export function newRunToken(orgId: string, runId: string): string {
@@ -25,6 +29,8 @@ export function newRunToken(orgId: string, runId: string): string {
 /** Every part comes from the run's stream and its key, none from a request. */
 export function identityOfRun(run: Run, key: ApiKey | undefined, type: RunCredential): Identity {
   const now = Date.now();
+  // As an ended credential, a collector's token opens only the routes that ask for it.
+  const isOpen = type === 'run_cleanup' || (type === 'run' && isActive(run, now));
   return {
     orgId: run.companyId,
     userId: run.responsibleUserId,
@@ -33,7 +39,7 @@ export function identityOfRun(run: Run, key: ApiKey | undefined, type: RunCreden
     scope: 'run',
     project: null,
     agent: { id: run.agentId, runId: run.id },
-    ended: key === undefined || hasEnded(key, now) || (type === 'run' && !isActive(run, now)),
+    ended: !isOpen || key === undefined || hasEnded(key, now),
   };
 }
 
@@ -57,8 +63,7 @@ export class RunCredentials {
     const { run, digests } = (await this.runner.load(runAggregate, runStream(orgId, runId))).state;
     const digest = digestOfToken(token);
     if (run && digest === digests?.token_digest) return this.identityOf(run, 'run');
-    // As an ended credential, a collector's token opens only the routes that ask for it.
-    if (run && digest === digests?.collector_digest) return identityOfRun(run, undefined, 'run_collector');
+    if (run && digest === digests?.collector_digest) return this.identityOf(run, 'run_collector');
     return undefined;
   }
 }

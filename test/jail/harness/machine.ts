@@ -12,6 +12,8 @@ export interface EngineOptions {
   prompt?: string;
   model?: string;
   args?: string[];
+  /** A command that the engine's own is appended to. */
+  wrapper?: string[];
   env?: Record<string, string>;
   terminal?: boolean;
 }
@@ -43,11 +45,11 @@ export class Machine extends Jail {
     options: EngineOptions = {},
   ): Promise<Running & { conversation: Conversation }> {
     const driver = DRIVERS[engine];
-    const { prompt = 'go', model = driver.model, terminal = false, args = [], env } = options;
+    const { prompt = 'go', model = driver.model, terminal = false, args = [], wrapper = [], env } = options;
     const launch = { modelUrl: this.model.url, model, prompt, terminal };
     for (const [path, content] of Object.entries(driver.files(launch))) await this.write(path, content);
     const conversation = this.model.script(calls);
-    const running = this.start([...driver.argv(launch), ...args], {
+    const running = this.start([...wrapper, ...driver.argv(launch), ...args], {
       cwd: PROJECT,
       env: { ...driver.env(launch), ...env },
       terminal,
