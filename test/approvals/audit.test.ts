@@ -26,7 +26,7 @@ async function all(client, path: string) {
 it('audits every kind of change, and keeps scripts and targets out of events, records and the server’s log', async () => {
   const { org, developer, lead, open, granted } = await guardedMain(govern);
   const { admin } = org;
-  const rule = await org.rule('shell', 'dd *', 'ask');
+  const rule = await org.rule('shell', 'dd *', 'allow');
   await ok(admin.put(`/agent-policy/rules/${rule.id}`, { ...rule, effect: 'deny' }));
   await ok(admin.delete(`/agent-policy/rules/${rule.id}`));
 
