@@ -1,0 +1,62 @@
+import createClient, { type Client, type Middleware } from 'openapi-fetch';
+import type { paths } from '#api-types';
+import type { OrgPaths, Schemas } from './types';
+
+/** A refusal, or with status 0 no answer at all. The message is for a person. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly details: Readonly<Record<string, unknown>> = {},
+  ) {
+    super(message);
+  }
+}
+
+export function hasCode(error: unknown, code: string): error is ApiError {
+  return error instanceof ApiError && error.code === code;
+}
+
+export function signInAddress(): string {
+  return `/sign-in?${new URLSearchParams({ return_to: location.pathname + location.search })}`;
+}
+
+let csrfToken = '';
+
+const middleware: Middleware = {
+  onRequest({ request }) {
+    if (request.method !== 'GET') request.headers.set('X-CSRF-Token', csrfToken);
+  },
+  async onResponse({ response, schemaPath }) {
+    const { ok, status } = response;
+    if (ok) return;
+    if (status === 401 && !schemaPath.startsWith('/auth/')) location.assign(signInAddress());
+    // A proxy's own error page is not JSON.
+    const body = (await response.json().catch(() => ({}))) as Partial<Schemas['ErrorEnvelope']>;
+    throw new ApiError(status, body.code ?? 'unknown', body.error ?? `The server answered ${status}.`, body.details);
+  },
+  onError: () => new ApiError(0, 'unreachable', 'The server could not be reached.'),
+};
+
+function clientAt<Paths extends object>(baseUrl: string): Client<Paths> {
+  const client = createClient<Paths>({ baseUrl });
+  client.use(middleware);
+  return client;
+}
+
+/** Routes by their whole path. */
+export const server = clientAt<paths>('');
+
+/** The signed-in organisation's routes. Another session is always a new page load, so no cache outlives one. */
+export let api: Client<OrgPaths>;
+
+export function connect(session: { org_id: string; csrf_token: string }): void {
+  csrfToken = session.csrf_token;
+  api = clientAt<OrgPaths>(`/api/v1/orgs/${session.org_id}`);
+}
+
+/** The body of an answer. A refusal has been thrown by then. */
+export async function bodyOf<Body>(answer: Promise<{ data?: Body }>): Promise<Body> {
+  return (await answer).data as Body;
+}

@@ -1,0 +1,109 @@
+import { notifications } from '@mantine/notifications';
+import {
+  hashKey,
+  keepPreviousData,
+  QueryClient,
+  useMutation,
+  useQuery,
+  type QueryKey,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { useState } from 'react';
+import { ApiError, bodyOf } from './client';
+
+export const PAGE_SIZE = 50;
+const LARGEST_PAGE = 200;
+
+const isPassing = (error: Error): boolean => error instanceof ApiError && [0, 429, 502, 503].includes(error.status);
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: 2000, networkMode: 'always', retry: (failures, error) => failures < 1 && isPassing(error) },
+    // An approval that was held back while offline must not go out by itself later.
+    mutations: { networkMode: 'always' },
+  },
+});
+
+type ReadOptions<Body> = Omit<UseQueryOptions<Body>, 'queryKey' | 'queryFn'>;
+
+export function useRead<Body>(
+  queryKey: QueryKey,
+  read: (signal: AbortSignal) => Promise<{ data?: Body }>,
+  options: ReadOptions<Body> = {},
+): UseQueryResult<Body> {
+  return useQuery({ queryKey, queryFn: ({ signal }) => bodyOf(read(signal)), ...options });
+}
+
+export interface Page<Item> {
+  readonly items: readonly Item[];
+  readonly next_cursor: string | null;
+}
+
+type ReadPage<Body> = (page: { limit: number; cursor?: string }) => Promise<{ data?: Body }>;
+
+export interface Pages<Item> {
+  readonly query: UseQueryResult<Page<Item>>;
+  readonly number: number;
+  readonly previous?: () => void;
+  readonly next?: () => void;
+}
+
+/** One page of a list at a time, so that its length does not matter. Another key starts again from the first. */
+export function usePages<Item>(key: QueryKey, read: ReadPage<Page<Item>>): Pages<Item> {
+  const list = hashKey(key);
+  const [trail, setTrail] = useState({ list, cursors: [] as string[] });
+  const cursors = trail.list === list ? trail.cursors : [];
+  const cursor = cursors.at(-1);
+  const query = useRead([...key, 'page', cursor], () => read({ limit: PAGE_SIZE, cursor }), {
+    placeholderData: keepPreviousData,
+  });
+  const next = query.data?.next_cursor;
+  const turn = (to: string[]) => (): void => {
+    if (!query.isPlaceholderData) setTrail({ list, cursors: to });
+  };
+  return {
+    query,
+    number: cursors.length + 1,
+    previous: cursors.length > 0 ? turn(cursors.slice(0, -1)) : undefined,
+    next: next ? turn([...cursors, next]) : undefined,
+  };
+}
+
+/** Every page of a list whose length the server limits. */
+export function useAll<Item>(
+  key: QueryKey,
+  read: ReadPage<Page<Item>>,
+  options: ReadOptions<Item[]> = {},
+): UseQueryResult<Item[]> {
+  const queryFn = async (): Promise<Item[]> => {
+    const items: Item[] = [];
+    let cursor: string | undefined;
+    do {
+      const page = await bodyOf(read({ limit: LARGEST_PAGE, cursor }));
+      items.push(...page.items);
+      cursor = page.next_cursor ?? undefined;
+    } while (cursor !== undefined);
+    return items;
+  };
+  return useQuery({ queryKey: [...key, 'all'], queryFn, ...options });
+}
+
+export type Write<Input = void, Body = unknown> = UseMutationResult<Body, Error, Input>;
+
+/** A change. Whether it is made or refused, what is on screen is read again. The caller shows `error`. */
+export function useWrite<Body, Input = void>(
+  write: (input: Input) => Promise<{ data?: Body }>,
+  { success, then }: { success?: string; then?: (body: Body) => void } = {},
+): Write<Input, Body> {
+  return useMutation({
+    mutationFn: (input: Input) => bodyOf(write(input)),
+    onSuccess: async (body) => {
+      await queryClient.invalidateQueries();
+      if (success) notifications.show({ message: success, color: 'green', role: 'status' });
+      then?.(body);
+    },
+    onError: () => void queryClient.invalidateQueries(),
+  });
+}

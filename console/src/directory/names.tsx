@@ -1,0 +1,38 @@
+import { Fragment, type ReactNode } from 'react';
+import { hasCode } from '../api/client';
+import type { Schemas } from '../api/types';
+import { Code } from '../ui/code';
+import { useMember, useTeams } from './queries';
+
+export function shortId(id: string): string {
+  return id.slice(0, 8);
+}
+
+export function PersonName({ id }: { id: string }): ReactNode {
+  const { member, error } = useMember(id);
+  const unnamed = hasCode(error, 'not_found') ? `Former member ${shortId(id)}` : shortId(id);
+  return <bdi title={member?.email ?? id}>{member?.name ?? unnamed}</bdi>;
+}
+
+export function TeamName({ id }: { id: string }): ReactNode {
+  return <bdi>{useTeams().data?.find((team) => team.id === id)?.name ?? `Team ${shortId(id)}`}</bdi>;
+}
+
+export function ScopeName({ scope, scope_id }: Pick<Schemas['NewRule'], 'scope' | 'scope_id'>): ReactNode {
+  if (!scope_id) return 'Organisation';
+  return scope === 'team' ? <TeamName id={scope_id} /> : <Code>{scope_id}</Code>;
+}
+
+/** A rule's `user:` and `team:` entries. */
+export function ApproverNames({ approvers = [] }: { approvers?: readonly string[] }): ReactNode {
+  if (approvers.length === 0) return 'Any approver';
+  return approvers.map((entry, index) => {
+    const [type, id = ''] = entry.split(':');
+    return (
+      <Fragment key={entry}>
+        {index > 0 && ', '}
+        {type === 'team' ? <TeamName id={id} /> : <PersonName id={id} />}
+      </Fragment>
+    );
+  });
+}

@@ -1,0 +1,42 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import { api } from '../api/client';
+import { useAll, useRead } from '../api/hooks';
+import type { Schemas } from '../api/types';
+import { useViewer } from '../shell/viewer';
+
+const NAMES = { staleTime: 60_000 };
+
+function useReadsDirectory(): boolean {
+  return useViewer().can('org:manage', 'agentpolicy:read', 'audit:read', 'agents:configure');
+}
+
+export function useTeams(): UseQueryResult<Schemas['TeamView'][]> {
+  return useAll(['teams'], (query) => api.GET('/teams', { params: { query } }), {
+    ...NAMES,
+    enabled: useReadsDirectory(),
+  });
+}
+
+export function useRoles(): UseQueryResult<Schemas['RoleView'][]> {
+  return useAll(['roles'], (query) => api.GET('/roles', { params: { query } }), NAMES);
+}
+
+/** The first members that match, by a part of a name or an address. */
+export function useMemberSearch(q?: string): UseQueryResult<{ items: Schemas['MemberView'][] }> {
+  return useRead(['member-search', q], () => api.GET('/members', { params: { query: { q, limit: 200 } } }), {
+    ...NAMES,
+    enabled: useReadsDirectory(),
+  });
+}
+
+/** One page names everyone in most organisations. Whoever is not on it is read by id. */
+export function useMember(id?: string | null): { member?: Schemas['MemberView']; error: Error | null } {
+  const first = useMemberSearch();
+  const listed = first.data?.items.find((member) => member.id === id);
+  const one = useRead(['member', id], () => api.GET('/members/{id}', { params: { path: { id: id ?? '' } } }), {
+    ...NAMES,
+    retryOnMount: false,
+    enabled: Boolean(id) && first.isSuccess && !listed,
+  });
+  return { member: listed ?? one.data, error: one.error };
+}

@@ -1,0 +1,96 @@
+import { Button, Divider, Stack, Text, TextInput, Title } from '@mantine/core';
+import { useWindowEvent } from '@mantine/hooks';
+import { useMutation } from '@tanstack/react-query';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
+import { server } from '../api/client';
+import { useRead } from '../api/hooks';
+import { Loaded, Notice, Refusal } from '../ui/states';
+import { Brand } from './brand';
+
+const FAILURES = new Map([
+  ['not_a_member', 'That account’s email address is not a member’s. Ask an administrator to add you.'],
+  ['email_unverified', 'Your identity provider has not verified that account’s email address.'],
+  ['sign_in_expired', 'The sign-in took too long. Try again.'],
+  ['provider_refused', 'Your identity provider refused the sign-in.'],
+  ['provider_unavailable', 'Your identity provider could not be reached.'],
+]);
+
+/** Only a page of this console, whatever the link says. */
+function destination(wanted: string | null): URL {
+  const url = URL.parse(wanted ?? '/', location.origin);
+  return url?.origin === location.origin ? url : new URL('/', location.origin);
+}
+
+/** A one-time link's code, which leaves the address bar and the history as it is read. */
+function takeLinkCode(): string | null {
+  const code = new URLSearchParams(location.hash.slice(1)).get('link');
+  if (code) history.replaceState(history.state, '', location.pathname + location.search);
+  return code;
+}
+
+export function SignIn(): ReactNode {
+  const [search] = useSearchParams();
+  const [token, setToken] = useState('');
+  const state = useRead(['sign-in'], () => server.GET('/auth/session'));
+  const next = destination(search.get('return_to'));
+  const failure = search.get('error');
+  const { mutate, error, isPending, isSuccess } = useMutation({
+    mutationFn: (body: { token: string } | { code: string }): Promise<unknown> =>
+      'code' in body ? server.POST('/auth/link', { body }) : server.POST('/auth/key', { body }),
+    onSuccess: () => location.replace(next),
+  });
+  const followLink = (): void => {
+    const code = takeLinkCode();
+    if (code) mutate({ code });
+  };
+  useEffect(followLink);
+  useWindowEvent('hashchange', followLink);
+
+  return (
+    <Stack component="main" align="center" justify="center" mih="90dvh" p="md" gap="xl">
+      <title>Sign in · Govern</title>
+      <Brand />
+      <Stack className="panel" p="xl" w="100%" maw={400}>
+        <div>
+          <Title order={1}>Sign in</Title>
+          <Text c="dimmed">One policy for every coding agent.</Text>
+        </div>
+        {failure && <Notice tone="bad">{FAILURES.get(failure) ?? 'The sign-in did not succeed. Try again.'}</Notice>}
+        <Refusal error={error} />
+        <Loaded query={state}>
+          {({ oidc }) => (
+            <>
+              {oidc && (
+                <>
+                  <Button component="a" href={`${oidc.url}?${new URLSearchParams({ return_to: next.pathname + next.search })}`}>
+                    Sign in with {oidc.name}
+                  </Button>
+                  <Divider label="or" />
+                </>
+              )}
+              <form
+                onSubmit={(event) => {
+                  event.preventDefault();
+                  mutate({ token: token.trim() });
+                }}
+              >
+                <TextInput
+                  label="API key"
+                  type="password"
+                  required
+                  withAsterisk={false}
+                  value={token}
+                  onChange={(event) => setToken(event.target.value)}
+                />
+                <Button type="submit" mt="md" fullWidth variant={oidc ? 'default' : 'filled'} loading={isPending || isSuccess}>
+                  Sign in with the key
+                </Button>
+              </form>
+            </>
+          )}
+        </Loaded>
+      </Stack>
+    </Stack>
+  );
+}

@@ -1,0 +1,16 @@
+import { createContext, use } from 'react';
+import type { Permission, Schemas } from '../api/types';
+
+export interface Viewer {
+  readonly me: Schemas['Me'];
+  /** Whether the viewer has any of these. It decides what is shown; the server decides what is allowed. */
+  readonly can: (...permissions: Permission[]) => boolean;
+}
+
+export const ViewerContext = createContext<Viewer | null>(null);
+
+export function useViewer(): Viewer {
+  const viewer = use(ViewerContext);
+  if (!viewer) throw new Error('Nobody is signed in.');
+  return viewer;
+}

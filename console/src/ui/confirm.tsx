@@ -1,0 +1,27 @@
+import { Textarea } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { useWrite } from '../api/hooks';
+import { FormDialog, type Closable } from './dialogs';
+
+interface ConfirmProps extends Closable {
+  readonly title: string;
+  readonly action: string;
+  readonly success: string;
+  /** The label of a note that goes on record with the change. */
+  readonly note?: string;
+  readonly harmless?: boolean;
+  readonly send: (note: string) => Promise<{ data?: unknown }>;
+  readonly children: ReactNode;
+}
+
+/** Says what a change will do before it is made. */
+export function Confirm({ send, success, note, harmless, children, ...dialog }: ConfirmProps): ReactNode {
+  const [text, setText] = useState('');
+  const write = useWrite(() => send(text), { success, then: dialog.close });
+  return (
+    <FormDialog {...dialog} write={write} danger={!harmless}>
+      <div style={{ overflowWrap: 'anywhere' }}>{children}</div>
+      {note && <Textarea label={note} value={text} onChange={(event) => setText(event.target.value)} data-autofocus />}
+    </FormDialog>
+  );
+}

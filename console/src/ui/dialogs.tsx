@@ -1,0 +1,62 @@
+import { Button, Group, Modal, Stack } from '@mantine/core';
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Write } from '../api/hooks';
+import { Refusal } from './states';
+
+export interface Closable {
+  readonly close: () => void;
+}
+
+/**
+ * Shows one dialog at a time. It exists only while it is open, so each opening starts with a fresh draft, and the
+ * focus goes back to where it came from.
+ */
+export function useDialog(): [ReactNode, (render: (close: () => void) => ReactNode) => void] {
+  const [open, setOpen] = useState<{ dialog: ReactNode; opener: Element | null }>();
+  useEffect(() => {
+    const opener = open?.opener;
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, [open]);
+  return [open?.dialog, (render) => setOpen({ dialog: render(() => setOpen(undefined)), opener: document.activeElement })];
+}
+
+interface FormDialogProps extends Closable {
+  readonly title: string;
+  /** The button that sends it. */
+  readonly action: string;
+  readonly write: Write;
+  readonly danger?: boolean;
+  readonly disabled?: boolean;
+  readonly size?: string | number;
+  readonly children: ReactNode;
+}
+
+/** A refusal is shown in the dialog, which keeps what was typed. */
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { title, action, write, danger, disabled, size, close, children } = props;
+  return (
+    <Modal opened title={title} size={size} onClose={close} closeOnClickOutside={false}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          write.mutate();
+        }}
+      >
+        <Stack>
+          {children}
+          <Refusal error={write.error} />
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={close}>
+              Cancel
+            </Button>
+            <Button type="submit" color={danger ? 'red' : undefined} loading={write.isPending} disabled={disabled}>
+              {action}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

@@ -1,0 +1,24 @@
+import type { ReactNode } from 'react';
+
+const EXACT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+const RELATIVE = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+const UNITS = [
+  ['day', 86_400],
+  ['hour', 3600],
+  ['minute', 60],
+] as const;
+
+function relative(at: string): string {
+  const seconds = (Date.parse(at) - Date.now()) / 1000;
+  const unit = UNITS.find(([, length]) => Math.abs(seconds) >= length);
+  return unit ? RELATIVE.format(Math.trunc(seconds / unit[1]), unit[0]) : 'just now';
+}
+
+/** In the viewer's time zone, with UTC on hover. */
+export function Time({ at, ago }: { at: string; ago?: boolean }): ReactNode {
+  return (
+    <time className="nowrap" dateTime={at} title={at}>
+      {ago ? relative(at) : EXACT.format(new Date(at))}
+    </time>
+  );
+}

@@ -1,0 +1,60 @@
+import type { EngineId } from '../../src/engines/ids';
+import type { Enforcer, Outcome } from '../../src/manifest-format/decision-report';
+import type { Delegation, Effect, Kind, Scope } from '../../src/policy-engine/model';
+
+export const KIND_NAMES: Record<Kind, string> = {
+  shell: 'Shell command',
+  file_read: 'File read',
+  file_write: 'File write',
+  network: 'Network',
+  git_push: 'Git push',
+  package_install: 'Package install',
+  hook: 'Hook',
+  mcp_tool: 'MCP tool',
+  model: 'Model',
+};
+
+export const EFFECT_NAMES: Record<Effect, string> = { allow: 'Allow', ask: 'Ask', deny: 'Deny' };
+export const SCOPE_NAMES: Record<Scope, string> = { org: 'Organisation', team: 'Team', project: 'Project' };
+
+export const DELEGATION_NAMES: Record<Delegation, string> = {
+  none: 'Nobody',
+  teams: 'Teams',
+  teams_and_projects: 'Teams and projects',
+};
+
+export const ENGINE_NAMES: Record<EngineId, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'gemini-cli': 'Gemini CLI',
+  'copilot-cli': 'Copilot CLI',
+  cursor: 'Cursor',
+};
+
+export const OUTCOME_NAMES: Record<Outcome, string> = {
+  allowed: 'Allowed',
+  approved: 'Approved',
+  asked: 'Asked',
+  rejected: 'Rejected',
+  denied: 'Denied',
+  error: 'Error',
+};
+
+export const ENFORCER_NAMES: Record<Enforcer, string> = {
+  endpoint: 'Endpoint',
+  model_gateway: 'Model gateway',
+  mcp_gateway: 'MCP gateway',
+};
+
+export function keysOf<Key extends string>(record: Partial<Record<Key, unknown>>): Key[] {
+  return Object.keys(record) as Key[];
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** `member_added` as `Member added`. */
+export function sentence(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, ' ');
+}
