@@ -18,8 +18,9 @@ const FAILURES = new Map([
 
 /** Only a page of this console, whatever the link says. */
 function destination(wanted: string | null): URL {
-  const url = URL.parse(wanted ?? '/', location.origin);
-  return url?.origin === location.origin ? url : new URL('/', location.origin);
+  const home = new URL('/', location.origin);
+  const url = wanted && URL.canParse(wanted, home) ? new URL(wanted, home) : home;
+  return url.origin === home.origin ? url : home;
 }
 
 /** A one-time link's code, which leaves the address bar and the history as it is read. */

@@ -27,6 +27,8 @@ interface FormDialogProps extends Closable {
   /** The button that sends it. */
   readonly action: string;
   readonly write: Write;
+  /** Stands in for the server's words on a refusal. */
+  readonly explanation?: ReactNode;
   readonly danger?: boolean;
   readonly disabled?: boolean;
   readonly size?: string | number;
@@ -35,7 +37,7 @@ interface FormDialogProps extends Closable {
 
 /** A refusal is shown in the dialog, which keeps what was typed. */
 export function FormDialog(props: FormDialogProps): ReactNode {
-  const { title, action, write, danger, disabled, size, close, children } = props;
+  const { title, action, write, explanation, danger, disabled, size, close, children } = props;
   return (
     <Modal opened title={title} size={size} onClose={close} closeOnClickOutside={false}>
       <form
@@ -46,7 +48,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       >
         <Stack>
           {children}
-          <Refusal error={write.error} />
+          {explanation || <Refusal error={write.error} />}
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={close}>
               Cancel

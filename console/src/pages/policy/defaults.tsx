@@ -1,0 +1,126 @@
+import { Button, Group, NumberInput, Stack, Switch, Text } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { KINDS, type Kind } from '../../../../src/policy-engine/model';
+import { api } from '../../api/client';
+import { useWrite } from '../../api/hooks';
+import type { Schemas, Settings } from '../../api/types';
+import { useViewer } from '../../shell/viewer';
+import { Choice } from '../../ui/fields';
+import { Hint, Panel } from '../../ui/layout';
+import { Refusal } from '../../ui/states';
+import { DataTable } from '../../ui/table';
+import { DELEGATION_NAMES, EFFECT_NAMES, KIND_NAMES } from '../../words';
+
+const { ask, ...UNATTENDED_EFFECTS } = EFFECT_NAMES;
+
+const DURATIONS = [
+  ['offline_grace_seconds', 'Offline grace', 'An offline machine keeps its policy this long, then denies everything.'],
+  ['approval_ttl_seconds', 'Approval lifetime', 'A request that is not decided and used by then expires.'],
+] as const;
+
+/** Only the fields that were touched are sent, so that another person's change to the others stands. */
+export function Defaults({ saved }: { saved: Settings }): ReactNode {
+  const disabled = !useViewer().can('agentpolicy:manage');
+  const [change, setChange] = useState<Schemas['SettingsInput']>({});
+  const [resets, setResets] = useState(0);
+  const discard = (): void => {
+    setChange({});
+    setResets(resets + 1);
+  };
+  const save = useWrite(() => api.PUT('/agent-policy/settings', { body: change }), {
+    success: 'Settings saved',
+    then: discard,
+  });
+  const touched = Object.keys(change).length > 0;
+  const shown = (kind: Kind): Schemas['KindSettings'] => ({ ...saved.kinds[kind], ...change.kinds?.[kind] });
+  const setKind = (kind: Kind, part: Schemas['KindSettingsChange']): void =>
+    setChange({ ...change, kinds: { ...change.kinds, [kind]: { ...change.kinds?.[kind], ...part } } });
+
+  const kindCell = (kind: Kind): ReactNode => (
+    <>
+      <Text fw={540}>{KIND_NAMES[kind]}</Text>
+      <Hint>{saved.configured_defaults.includes(kind) ? 'Set by the organisation' : 'Built-in default'}</Hint>
+    </>
+  );
+  const defaultCell = (kind: Kind): ReactNode => (
+    <Choice
+      aria-label={`${KIND_NAMES[kind]} default`}
+      disabled={disabled}
+      names={kind === 'hook' ? UNATTENDED_EFFECTS : EFFECT_NAMES}
+      value={shown(kind).default}
+      onChange={(effect) => setKind(kind, { default: effect })}
+    />
+  );
+  const delegationCell = (kind: Kind): ReactNode => (
+    <Choice
+      aria-label={`${KIND_NAMES[kind]} delegation`}
+      disabled={disabled}
+      names={DELEGATION_NAMES}
+      value={shown(kind).delegation}
+      onChange={(delegation) => setKind(kind, { delegation })}
+    />
+  );
+
+  return (
+    <Stack
+      component="form"
+      gap="lg"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate();
+      }}
+    >
+      <Panel title="Defaults" description="Teams and projects can always tighten. Delegation lets them loosen too.">
+        <DataTable
+          label="Defaults and delegation"
+          rows={KINDS}
+          columns={[
+            { title: 'Kind', cell: kindCell },
+            { title: 'When no rule matches', width: '28%', cell: defaultCell },
+            { title: 'Who may loosen', width: '28%', cell: delegationCell },
+          ]}
+        />
+      </Panel>
+      <Panel title="Timing and prompts" padded>
+        <div className="fields" key={resets}>
+          {DURATIONS.map(([field, label, description]) => (
+            <NumberInput
+              key={field}
+              label={`${label}, in seconds`}
+              description={description}
+              required
+              withAsterisk={false}
+              hideControls
+              allowDecimal={false}
+              allowNegative={false}
+              disabled={disabled}
+              defaultValue={saved[field]}
+              onChange={(seconds) => setChange({ ...change, [field]: Number(seconds) })}
+            />
+          ))}
+        </div>
+        <Switch
+          label="Confirm chains and pipes"
+          description="Ask the developer even when every command in the line is allowed."
+          disabled={disabled}
+          checked={change.confirm_compound_commands ?? saved.confirm_compound_commands}
+          onChange={(event) => setChange({ ...change, confirm_compound_commands: event.target.checked })}
+        />
+      </Panel>
+      {touched && (
+        <Stack className="panel" p="sm" pos="sticky" bottom={16} style={{ zIndex: 2 }}>
+          <Refusal error={save.error} />
+          <Group gap="xs">
+            <Text flex={1}>You have unsaved changes.</Text>
+            <Button variant="default" onClick={discard}>
+              Discard
+            </Button>
+            <Button type="submit" loading={save.isPending}>
+              Save settings
+            </Button>
+          </Group>
+        </Stack>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,107 @@
+import { Button, Checkbox, Group, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { api, hasCode } from '../../api/client';
+import { useWrite } from '../../api/hooks';
+import type { Rule } from '../../api/types';
+import { ApproverPicker, isComplete, ScopeFields } from '../../directory/pickers';
+import { PATTERN_HELP } from '../../rules/pattern-help';
+import { FormDialog, type Closable } from '../../ui/dialogs';
+import { FieldChanges } from '../../ui/field-changes';
+import { Choice, LITERAL, useDraft } from '../../ui/fields';
+import { Hint } from '../../ui/layout';
+import { Notice } from '../../ui/states';
+import { EFFECT_NAMES, KIND_NAMES } from '../../words';
+import { changedFields, draftOf, rebase, ruleOf } from './rule-draft';
+import { RuleTrial } from './rule-trial';
+
+const APPROVAL_NAMES = { user: 'The developer', approvers: 'Approvers' };
+const { ask, ...UNATTENDED_EFFECTS } = EFFECT_NAMES;
+
+export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNode {
+  const [base, setBase] = useState(rule);
+  const { values: draft, set, text } = useDraft(draftOf(rule));
+  const body = ruleOf(draft);
+  const save = useWrite(
+    () =>
+      base
+        ? api.PUT('/agent-policy/rules/{id}', { params: { path: { id: base.id } }, body: { ...body, version: base.version } })
+        : api.POST('/agent-policy/rules', { body }),
+    { success: 'Rule saved', then: close },
+  );
+  const current = hasCode(save.error, 'version_conflict') ? (save.error.details.current as Rule) : undefined;
+  const help = PATTERN_HELP[draft.kind];
+  const complete = draft.pattern.trim() !== '' && isComplete(draft);
+
+  const conflict = base && current && (
+    <Notice tone="warn" title="Someone changed this rule while you were editing it">
+      <Stack gap="xs" align="flex-start">
+        <Text>Nothing was saved, and your draft is still here. They changed:</Text>
+        <FieldChanges before={base} after={current} fields={changedFields(base, current)} />
+        <Button
+          variant="default"
+          size="xs"
+          onClick={() => {
+            set(rebase(draft, base, current));
+            setBase(current);
+            save.reset();
+          }}
+        >
+          Put my edits on their version
+        </Button>
+      </Stack>
+    </Notice>
+  );
+
+  return (
+    <FormDialog
+      title={base ? 'Edit rule' : 'New rule'}
+      action="Save rule"
+      size={720}
+      write={save}
+      explanation={conflict}
+      disabled={!complete || Boolean(current)}
+      close={close}
+    >
+      <div className="fields">
+        <Choice
+          label="Kind"
+          names={KIND_NAMES}
+          value={draft.kind}
+          onChange={(kind) => set({ kind, ...(kind === 'hook' && draft.effect === 'ask' && { effect: 'deny' }) })}
+        />
+        <Choice
+          label="Effect"
+          names={draft.kind === 'hook' ? UNATTENDED_EFFECTS : EFFECT_NAMES}
+          value={draft.effect}
+          onChange={(effect) => set({ effect })}
+        />
+        {body.approval && (
+          <Choice label="Who decides" names={APPROVAL_NAMES} value={body.approval} onChange={(approval) => set({ approval })} />
+        )}
+      </div>
+      <div>
+        <TextInput {...LITERAL} {...text('pattern')} label="Pattern" required description={help.syntax} data-autofocus />
+        <Group gap={6} mt={6}>
+          <Hint>For example</Hint>
+          {help.examples.map((pattern) => (
+            <Button key={pattern} variant="default" size="compact-xs" ff="monospace" fw={400} onClick={() => set({ pattern })}>
+              {pattern}
+            </Button>
+          ))}
+        </Group>
+      </div>
+      {body.approval === 'approvers' && <ApproverPicker value={draft.approvers} onChange={(approvers) => set({ approvers })} />}
+      <ScopeFields value={draft} onChange={set} />
+      {draft.scope !== 'project' && (
+        <Checkbox
+          label="Locked"
+          description="No team or project can loosen this target, even where the kind is delegated."
+          checked={draft.locked}
+          onChange={(event) => set({ locked: event.target.checked })}
+        />
+      )}
+      <Textarea {...text('description')} label="Description" description="Shown to the person whom the rule stops." />
+      <RuleTrial rule={body} id={base?.id} complete={complete} said={save.error?.message} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,116 @@
+import { Anchor, Button, Text } from '@mantine/core';
+import { Pencil, Plus, Trash2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api } from '../../api/client';
+import { usePages } from '../../api/hooks';
+import type { Rule } from '../../api/types';
+import { TeamPicker } from '../../directory/pickers';
+import { RULE_COLUMNS, SCOPE_COLUMN } from '../../rules/columns';
+import { useViewer } from '../../shell/viewer';
+import { Code } from '../../ui/code';
+import { Confirm } from '../../ui/confirm';
+import { useDialog, type Closable } from '../../ui/dialogs';
+import { Filter, SearchBox, TypedFilter } from '../../ui/fields';
+import { useFilters } from '../../ui/filters';
+import { Hint, Panel } from '../../ui/layout';
+import { Empty } from '../../ui/states';
+import { PagedTable, RowAction } from '../../ui/table';
+import { Time } from '../../ui/time';
+import { EFFECT_NAMES, KIND_NAMES, SCOPE_NAMES } from '../../words';
+import { RuleEditor } from './rule-editor';
+
+type RuleFilter = Partial<Pick<Rule, 'kind' | 'effect' | 'scope'> & { q: string; scope_id: string }>;
+
+function Hits({ id, hits, last_hit_at }: Rule): ReactNode {
+  if (!last_hit_at) return <Text c="dimmed">None</Text>;
+  return (
+    <>
+      <Anchor component={Link} to={`/decisions?rule_id=${id}&period=all`}>
+        {hits.toLocaleString()}
+      </Anchor>
+      <Hint>
+        <Time at={last_hit_at} ago />
+      </Hint>
+    </>
+  );
+}
+
+function DeleteRule({ rule, close }: Closable & { rule: Rule }): ReactNode {
+  const params = { path: { id: rule.id }, query: { version: rule.version } };
+  const send = (): Promise<object> => api.DELETE('/agent-policy/rules/{id}', { params });
+  return (
+    <Confirm title="Delete this rule?" action="Delete rule" success="Rule deleted" send={send} close={close}>
+      Other rules, or the default, will decide <Code>{rule.pattern}</Code>. A rollback can bring the rule back.
+    </Confirm>
+  );
+}
+
+export function Rules(): ReactNode {
+  const manages = useViewer().can('agentpolicy:manage');
+  const [dialog, open] = useDialog();
+  const { values, bind, set, active } = useFilters<RuleFilter>(['q', 'kind', 'effect', 'scope', 'scope_id']);
+  const pages = usePages(['rules', values], (page) =>
+    api.GET('/agent-policy/rules', { params: { query: { ...values, ...page } } }),
+  );
+  const edit = (rule?: Rule): void => open((close) => <RuleEditor rule={rule} close={close} />);
+
+  const bar = (
+    <>
+      <SearchBox label="Search patterns and descriptions" {...bind('q')} />
+      <Filter aria-label="Kind" any="All kinds" names={KIND_NAMES} {...bind('kind')} />
+      <Filter aria-label="Effect" any="All effects" names={EFFECT_NAMES} {...bind('effect')} />
+      <Filter
+        aria-label="Scope"
+        any="All scopes"
+        names={SCOPE_NAMES}
+        value={values.scope}
+        onChange={(scope) => set({ scope, scope_id: undefined })}
+      />
+      {values.scope === 'team' && <TeamPicker aria-label="Team" placeholder="All teams" {...bind('scope_id')} />}
+      {values.scope === 'project' && <TypedFilter aria-label="Project" placeholder="All projects" {...bind('scope_id')} />}
+      {manages && (
+        <Button leftSection={<Plus size={16} />} onClick={() => edit()}>
+          New rule
+        </Button>
+      )}
+    </>
+  );
+  const empty = active ? (
+    <Empty title="No rule matches">Try a shorter search or fewer filters.</Empty>
+  ) : (
+    <Empty title="No rules yet">
+      The defaults decide every action. A{' '}
+      <Anchor component={Link} to="/templates" underline="always">
+        sector template
+      </Anchor>{' '}
+      is a quick start.
+    </Empty>
+  );
+  const actions = (rule: Rule): ReactNode => (
+    <>
+      <RowAction icon={Pencil} label={`Edit ${rule.pattern}`} onClick={() => edit(rule)} />
+      <RowAction
+        icon={Trash2}
+        label={`Delete ${rule.pattern}`}
+        onClick={() => open((close) => <DeleteRule rule={rule} close={close} />)}
+      />
+    </>
+  );
+  return (
+    <Panel bar={bar}>
+      <PagedTable<Rule>
+        label="Rules"
+        pages={pages}
+        empty={empty}
+        columns={[
+          ...RULE_COLUMNS,
+          SCOPE_COLUMN,
+          { title: 'Decisions', width: 120, cell: (rule) => <Hits {...rule} /> },
+          manages && { title: 'Actions', actions: true, cell: actions },
+        ]}
+      />
+      {dialog}
+    </Panel>
+  );
+}

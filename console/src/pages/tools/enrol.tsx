@@ -1,0 +1,58 @@
+import { Anchor, Text, Timeline } from '@mantine/core';
+import { useState, type ReactNode } from 'react';
+import { Link } from 'react-router';
+import type { EngineId } from '../../../../src/engines/ids';
+import { useViewer } from '../../shell/viewer';
+import { Code, Copyable } from '../../ui/code';
+import { Choice } from '../../ui/fields';
+import { Panel } from '../../ui/layout';
+import { ENGINE_NAMES } from '../../words';
+
+export function Enrol(): ReactNode {
+  const { me } = useViewer();
+  const [engine, setEngine] = useState<EngineId>('claude-code');
+  const keys = (
+    <Anchor component={Link} to="/organisation?tab=keys" underline="always">
+      API key
+    </Anchor>
+  );
+  const steps: [title: string, about: ReactNode, command: string][] = [
+    [
+      'Install the endpoint agent',
+      <>
+        It is one file, <Code>dist/keystone-agent.cjs</Code> in Govern’s build, and needs Node on Linux or macOS.
+      </>,
+      'sudo install -m 755 keystone-agent.cjs /usr/local/bin/keystone-agent',
+    ],
+    [
+      'Enrol',
+      <>It asks for the developer’s own {keys}, and keeps only a key that is limited to this job.</>,
+      `keystone-agent enroll --url ${location.origin} --org ${me.org_id}`,
+    ],
+    [
+      `Manage ${ENGINE_NAMES[engine]}`,
+      'This writes the tool’s managed settings, which send every action through the policy.',
+      `sudo keystone-agent install --engine ${engine} --state-dir ~/.keystone-agent`,
+    ],
+    ['Keep it current', 'The daemon fetches policy changes and uploads decisions.', 'keystone-agent daemon'],
+  ];
+  return (
+    <Panel
+      title="Enrol a machine"
+      description="For a fleet, let root own the agent’s state: see docs/endpoint.md."
+      actions={<Choice aria-label="Engine" names={ENGINE_NAMES} value={engine} onChange={setEngine} />}
+      padded
+    >
+      <Timeline bulletSize={26} lineWidth={2} active={steps.length} maw={900}>
+        {steps.map(([title, about, command], index) => (
+          <Timeline.Item key={title} title={title} bullet={index + 1}>
+            <Text c="dimmed" mb="xs">
+              {about}
+            </Text>
+            <Copyable what={`step ${index + 1}`}>{command}</Copyable>
+          </Timeline.Item>
+        ))}
+      </Timeline>
+    </Panel>
+  );
+}

@@ -1,0 +1,45 @@
+import { Group } from '@mantine/core';
+import { Lock } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Schemas } from '../api/types';
+import { ApproverNames, ScopeName } from '../directory/names';
+import { Code } from '../ui/code';
+import { Hint } from '../ui/layout';
+import type { Column } from '../ui/table';
+import { EffectTag, Tag } from '../ui/tags';
+import { KIND_NAMES } from '../words';
+
+type Scoped = Schemas['NewRule'];
+export type Unscoped = Omit<Scoped, 'scope'>;
+
+function Effect({ effect, approval, approvers, locked }: Unscoped): ReactNode {
+  return (
+    <>
+      <Group gap={4} wrap="nowrap">
+        <EffectTag effect={effect} approval={approval} />
+        {locked && (
+          <Tag>
+            <Lock size={11} /> Locked
+          </Tag>
+        )}
+      </Group>
+      <Hint>{approval === 'approvers' && <ApproverNames approvers={approvers} />}</Hint>
+    </>
+  );
+}
+
+export const RULE_COLUMNS: readonly Column<Unscoped>[] = [
+  { title: 'Effect', width: 160, cell: (rule) => <Effect {...rule} /> },
+  { title: 'Kind', width: 140, cell: ({ kind }) => <span className="nowrap">{KIND_NAMES[kind]}</span> },
+  {
+    title: 'Pattern',
+    cell: ({ pattern, description }) => (
+      <>
+        <Code>{pattern}</Code>
+        <Hint>{description}</Hint>
+      </>
+    ),
+  },
+];
+
+export const SCOPE_COLUMN: Column<Scoped> = { title: 'Applies to', width: 190, cell: (rule) => <ScopeName {...rule} /> };
