@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { hasCode } from '../api/client';
 import type { Schemas } from '../api/types';
+import { useViewer } from '../shell/viewer';
 import { Code } from '../ui/code';
 import { useMember, useTeams } from './queries';
 
@@ -10,6 +11,8 @@ export function shortId(id: string): string {
 
 export function PersonName({ id }: { id: string }): ReactNode {
   const { member, error } = useMember(id);
+  const { me } = useViewer();
+  if (id === me.user_id) return <bdi title={me.email ?? id}>{me.name}</bdi>;
   const unnamed = hasCode(error, 'not_found') ? `Former member ${shortId(id)}` : shortId(id);
   return <bdi title={member?.email ?? id}>{member?.name ?? unnamed}</bdi>;
 }

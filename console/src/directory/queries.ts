@@ -6,7 +6,7 @@ import { useViewer } from '../shell/viewer';
 
 const NAMES = { staleTime: 60_000 };
 
-function useReadsDirectory(): boolean {
+export function useReadsDirectory(): boolean {
   return useViewer().can('org:manage', 'agentpolicy:read', 'audit:read', 'agents:configure');
 }
 
@@ -18,7 +18,11 @@ export function useTeams(): UseQueryResult<Schemas['TeamView'][]> {
 }
 
 export function useRoles(): UseQueryResult<Schemas['RoleView'][]> {
-  return useAll(['roles'], (query) => api.GET('/roles', { params: { query } }), NAMES);
+  return useAll(['roles'], (query) => api.GET('/roles', { params: { query } }), { ...NAMES, enabled: useReadsDirectory() });
+}
+
+export function useAgents(): UseQueryResult<Schemas['AgentView'][]> {
+  return useAll(['agents'], (query) => api.GET('/agents', { params: { query } }));
 }
 
 /** The first members that match, by a part of a name or an address. */

@@ -1,3 +1,4 @@
+import { Group } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { ApprovalMode, Effect } from '../../../src/policy-engine/model';
 import { EFFECT_NAMES, sentence } from '../words';
@@ -23,6 +24,8 @@ const STATUS_TONES: Readonly<Record<string, Tone>> = {
   approved: 'good',
   added: 'good',
   active: 'good',
+  delivered: 'good',
+  accepted: 'good',
   asked: 'warn',
   pending: 'warn',
   conflict: 'warn',
@@ -31,10 +34,23 @@ const STATUS_TONES: Readonly<Record<string, Tone>> = {
   revoked: 'bad',
   removed: 'bad',
   error: 'bad',
+  failed: 'bad',
   changed: 'info',
   consumed: 'info',
 };
 
 export function StatusTag({ status }: { status: string }): ReactNode {
   return <Tag tone={STATUS_TONES[status]}>{sentence(status)}</Tag>;
+}
+
+export function Tags({ of, tone }: { of: readonly string[]; tone?: Tone }): ReactNode {
+  return (
+    <Group gap={4}>
+      {of.map((word) => (
+        <Tag key={word} tone={tone}>
+          {word}
+        </Tag>
+      ))}
+    </Group>
+  );
 }

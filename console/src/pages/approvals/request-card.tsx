@@ -1,0 +1,92 @@
+import { Box, Button, Group, Stack, Text } from '@mantine/core';
+import { useForceUpdate, useInterval } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { Code, CodeBlock, HiddenCharacterWarning, Visible } from '../../ui/code';
+import { Facts, Hint } from '../../ui/layout';
+import { StatusTag, Tag } from '../../ui/tags';
+import { Time } from '../../ui/time';
+import { ENGINE_NAMES, KIND_NAMES } from '../../words';
+import { verbFor, type OnDecide, type Request } from './decide';
+
+const EXPIRY_CAUSES: Record<NonNullable<Request['expiry_cause']>, string> = {
+  timeout: 'Its time ran out.',
+  revoked: 'The person’s agents were revoked.',
+  removed: 'The person was removed.',
+  suspended: 'The organisation was suspended.',
+  superseded: 'A newer request replaced it.',
+  policy_changed: 'The policy changed.',
+};
+
+function TimeLeft({ until }: { until: string }): ReactNode {
+  useInterval(useForceUpdate(), 1000, { autoInvoke: true });
+  const seconds = Math.max(Math.round((Date.parse(until) - Date.now()) / 1000), 0);
+  const [count, unit] = seconds >= 7200 ? [seconds / 3600, 'h'] : seconds >= 120 ? [seconds / 60, 'min'] : [seconds, 's'];
+  return <Tag tone={unit === 's' ? 'bad' : 'warn'}>{`${Math.floor(count)} ${unit} left`}</Tag>;
+}
+
+function needsOf({ rules }: Request): ReactNode {
+  return (
+    rules.length > 0 &&
+    rules.map(({ id, pattern, approver_names, approved_by }) => (
+      <div key={id}>
+        {approver_names.join(' or ') || 'Any approver'}, for <Code>{pattern ?? 'a deleted rule'}</Code>{' '}
+        {approved_by && <Tag tone="good">Given</Tag>}
+      </div>
+    ))
+  );
+}
+
+function votesOf({ decisions }: Request): ReactNode {
+  return (
+    decisions.length > 0 &&
+    decisions.map(({ user_id, user_email, decision, comment, at }) => (
+      <div key={user_id}>
+        {decision === 'approve' ? 'Approved' : 'Denied'} by {user_email ?? 'a former member'}, <Time at={at} ago />
+        <Hint>{comment}</Hint>
+      </div>
+    ))
+  );
+}
+
+export function RequestCard({ request, onDecide }: { request: Request; onDecide: OnDecide }): ReactNode {
+  const { kind, engine, status, target, project, context, reason, expiry_cause } = request;
+  return (
+    <Stack component="article" className="panel" p="md" gap="sm">
+      <Group justify="space-between" wrap="nowrap" align="flex-start">
+        <Box miw={0}>
+          <Text fw={600}>{request.user_email ?? 'A former member'}</Text>
+          <Hint>
+            {KIND_NAMES[kind]}
+            {engine && ` in ${ENGINE_NAMES[engine]}`}, <Time at={request.created_at} ago />
+          </Hint>
+        </Box>
+        {status === 'pending' ? <TimeLeft until={request.expires_at} /> : <StatusTag status={status} />}
+      </Group>
+      {target === null ? <Text c="dimmed">Only its requester and approvers see the target, until it is purged.</Text> : <CodeBlock>{target}</CodeBlock>}
+      <HiddenCharacterWarning text={target ?? ''} />
+      <Box flex={1} fz="sm">
+        <Facts
+          of={{
+            Project: project && <Code>{project}</Code>,
+            Folder: context?.cwd && <Code>{context.cwd}</Code>,
+            Branch: context?.branch && <Code>{context.branch}</Code>,
+            Why: reason && <Visible text={reason} />,
+            Needs: request.mode === 'user' ? 'The requester’s own confirmation' : needsOf(request),
+            Decided: votesOf(request),
+            Expired: expiry_cause && EXPIRY_CAUSES[expiry_cause],
+            'SHA-256': target === null && <Code>{request.target_sha256}</Code>,
+          }}
+        />
+      </Box>
+      {request.can_decide && (
+        <Group grow gap="xs">
+          {(['deny', 'approve'] as const).map((decision) => (
+            <Button key={decision} h={44} variant={decision === 'deny' ? 'default' : 'filled'} onClick={() => onDecide(request, decision)}>
+              {verbFor(request, decision)}
+            </Button>
+          ))}
+        </Group>
+      )}
+    </Stack>
+  );
+}

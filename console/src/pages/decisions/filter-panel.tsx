@@ -1,0 +1,103 @@
+import { Button, Group, Textarea } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { MemberPicker } from '../../directory/pickers';
+import { Choice, Filter, LITERAL, TimeFilter, TypedFilter } from '../../ui/fields';
+import type { Filters } from '../../ui/filters';
+import { Panel } from '../../ui/layout';
+import { Refusal } from '../../ui/states';
+import { EFFECT_NAMES, ENFORCER_NAMES, ENGINE_NAMES, KIND_NAMES, OUTCOME_NAMES } from '../../words';
+import { PERIOD_NAMES, periodOf, type DecisionFilter } from './filter';
+
+const ID_FILTERS = [
+  ['session', 'Session'],
+  ['rule_id', 'Rule id'],
+  ['approval_id', 'Approval id'],
+  ['target_sha256', 'Target SHA-256'],
+] as const;
+
+async function sha256(text: string): Promise<string> {
+  if (!isSecureContext) throw new Error('A browser hashes only on a page that is served over HTTPS or from localhost.');
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(text));
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+function TargetFinder({ onFind }: { onFind: (digest: string) => void }): ReactNode {
+  const [target, setTarget] = useState('');
+  const hash = useMutation({ mutationFn: sha256, onSuccess: onFind });
+  return (
+    <>
+      <Group gap="xs" align="flex-start" flex="1 1 360px" wrap="nowrap">
+        <Textarea
+          {...LITERAL}
+          aria-label="Find a command"
+          placeholder="Find an exact command, path or host. It is hashed here and never sent."
+          flex={1}
+          rows={Math.min(target.split('\n').length, 8)}
+          value={target}
+          onChange={(event) => setTarget(event.target.value)}
+          onKeyDown={(event) => {
+            if (event.key !== 'Enter' || event.shiftKey) return;
+            event.preventDefault();
+            if (target) hash.mutate(target);
+          }}
+        />
+        <Button variant="default" disabled={!target} onClick={() => hash.mutate(target)}>
+          Find
+        </Button>
+      </Group>
+      <Refusal error={hash.error} />
+    </>
+  );
+}
+
+export function FilterPanel({ values, bind, set, clear, active }: Filters<DecisionFilter>): ReactNode {
+  const [expanded, setExpanded] = useState(false);
+  const inUse = Boolean(values.effect ?? values.enforcer) || ID_FILTERS.some(([key]) => values[key]);
+  const period = periodOf(values);
+  return (
+    <Panel padded>
+      <div className="fields filters">
+        <Choice
+          label="Period"
+          names={PERIOD_NAMES}
+          value={period}
+          onChange={(to) => set({ period: to, from: undefined, to: undefined })}
+        />
+        {period === 'custom' && (
+          <>
+            <TimeFilter label="From" {...bind('from')} />
+            <TimeFilter label="Until" {...bind('to')} />
+          </>
+        )}
+        <MemberPicker label="Person" placeholder="Everyone" {...bind('user_id')} />
+        <TypedFilter label="Project" placeholder="Any" {...bind('project')} />
+        <Filter label="Engine" any="Any" names={ENGINE_NAMES} {...bind('engine')} />
+        <Filter label="Kind" any="Any" names={KIND_NAMES} {...bind('kind')} />
+        <Filter label="Outcome" any="Any" names={OUTCOME_NAMES} {...bind('outcome')} />
+        {(expanded || inUse) && (
+          <>
+            <Filter label="Effect" any="Any" names={EFFECT_NAMES} {...bind('effect')} onFocus={() => setExpanded(true)} />
+            <Filter label="Enforcer" any="Any" names={ENFORCER_NAMES} {...bind('enforcer')} onFocus={() => setExpanded(true)} />
+            {ID_FILTERS.map(([key, label]) => (
+              <TypedFilter key={key} {...LITERAL} label={label} {...bind(key)} onFocus={() => setExpanded(true)} />
+            ))}
+          </>
+        )}
+      </div>
+      <Group gap="xs" align="flex-start">
+        <TargetFinder onFind={(target_sha256) => set({ target_sha256 })} />
+        {!inUse && (
+          <Button variant="subtle" aria-expanded={expanded} onClick={() => setExpanded(!expanded)}>
+            {expanded ? 'Fewer filters' : 'More filters'}
+          </Button>
+        )}
+        {active && (
+          <Button variant="subtle" onClick={clear}>
+            Clear filters
+          </Button>
+        )}
+      </Group>
+    </Panel>
+  );
+}

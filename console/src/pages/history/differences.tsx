@@ -1,0 +1,83 @@
+import { Group, Stack, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Schemas } from '../../api/types';
+import { PersonName, ScopeName } from '../../directory/names';
+import { Code } from '../../ui/code';
+import { Change, FieldChanges, textOf } from '../../ui/field-changes';
+import { Hint } from '../../ui/layout';
+import { Empty } from '../../ui/states';
+import { DataTable } from '../../ui/table';
+import { EffectTag, StatusTag, Tag } from '../../ui/tags';
+import { Time } from '../../ui/time';
+import { KIND_NAMES, sentence } from '../../words';
+
+type Difference = Schemas['DifferenceView'] & { edits?: readonly Schemas['Edit'][] };
+type Entry = Readonly<Record<string, unknown>>;
+
+function subjectOf({ section, key, before, after }: Difference): ReactNode {
+  const entry = (after ?? before) as Entry | null;
+  if (section === 'revocations') return <PersonName id={key} />;
+  if (section !== 'rules') return <Code>{textOf(entry?.name ?? key)}</Code>;
+  const rule = entry as Schemas['NewRule'];
+  return (
+    <>
+      <Group gap="xs" wrap="nowrap">
+        <EffectTag {...rule} />
+        <Code>{rule.pattern}</Code>
+      </Group>
+      <Hint>
+        {KIND_NAMES[rule.kind]} · <ScopeName {...rule} />
+      </Hint>
+    </>
+  );
+}
+
+function detailOf({ section, before, after, fields, reasons, loosens }: Difference): ReactNode {
+  return (
+    <Stack gap={4} align="flex-start">
+      {section === 'settings' && (
+        <div>
+          <Change before={before} after={after} />
+        </div>
+      )}
+      {fields.length > 0 && <FieldChanges before={before as Entry} after={after as Entry} fields={fields} />}
+      {loosens && (
+        <Text size="sm">
+          <Tag tone="warn">Loosens</Tag> {reasons.join('; ')}
+        </Text>
+      )}
+    </Stack>
+  );
+}
+
+function editorOf({ edits }: Difference): ReactNode {
+  const last = edits?.at(-1);
+  return (
+    last && (
+      <>
+        {last.email ?? sentence(last.credential.type)}
+        <Hint>
+          Revision {last.revision}, <Time at={last.at} ago />
+        </Hint>
+      </>
+    )
+  );
+}
+
+/** What loosens comes first. */
+export function Differences({ changes }: { changes: readonly Difference[] }): ReactNode {
+  return (
+    <DataTable<Difference>
+      label="Changes"
+      rows={changes.toSorted((a, b) => Number(b.loosens) - Number(a.loosens))}
+      empty={<Empty title="Nothing differs" />}
+      columns={[
+        { title: 'Change', width: 100, cell: ({ change }) => <StatusTag status={change} /> },
+        { title: 'In', width: 120, cell: ({ section }) => sentence(section) },
+        { title: 'What', cell: subjectOf },
+        { title: 'How', width: '32%', cell: detailOf },
+        changes.some(({ edits }) => edits) && { title: 'Last changed by', cell: editorOf },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,42 @@
+import { Textarea, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useNavigate } from 'react-router';
+import { HOOK_EVENTS } from '../../../../src/manifest-format/policy-document';
+import { api } from '../../api/client';
+import { useWrite } from '../../api/hooks';
+import type { Schemas } from '../../api/types';
+import { FormDialog, type Closable } from '../../ui/dialogs';
+import { Choice, Filter, LITERAL, useDraft } from '../../ui/fields';
+import { ENGINE_NAMES } from '../../words';
+
+type NewHook = Schemas['NewHook'];
+type Draft = NewHook & { engine?: NonNullable<NewHook['engines']>[number]; timeout: string };
+
+const EVENT_NAMES = Object.fromEntries(HOOK_EVENTS.map((event) => [event, event]));
+const HOOK_ENGINES = { 'claude-code': ENGINE_NAMES['claude-code'], codex: ENGINE_NAMES.codex };
+
+export function SubmitHook({ close }: Closable): ReactNode {
+  const navigate = useNavigate();
+  const { values, set, text } = useDraft<Draft>({ name: '', event: 'PostToolUse', script: '#!/bin/sh\n', timeout: '30' });
+  const { engine, timeout, ...hook } = values;
+  const body = { ...hook, engines: engine && [engine], timeout_seconds: Number(timeout) };
+  const write = useWrite(() => api.POST('/agent-policy/hooks', { body }), {
+    success: 'Hook submitted for review',
+    then: ({ id }) => void navigate(`/hooks/${id}`),
+  });
+  return (
+    <FormDialog title="Submit a hook" action="Submit for review" size={760} write={write} close={close}>
+      <div className="fields">
+        <TextInput {...LITERAL} {...text('name')} label="Name" required placeholder="format-on-edit" data-autofocus />
+        <Choice label="Event" names={EVENT_NAMES} value={hook.event} onChange={(event) => set({ event })} />
+      </div>
+      <div className="fields">
+        <TextInput {...LITERAL} {...text('matcher')} label="Matcher" placeholder="Edit|Write" />
+        <Filter label="Engines" any="All that have the event" names={HOOK_ENGINES} value={engine} onChange={(to) => set({ engine: to })} />
+        <TextInput {...text('timeout')} label="Timeout, in seconds" type="number" min={1} max={600} required />
+      </div>
+      <TextInput {...text('description')} label="Description" />
+      <Textarea {...LITERAL} {...text('script')} label="Script" required rows={10} description="At most 64 KiB, starting with a #! line." />
+    </FormDialog>
+  );
+}

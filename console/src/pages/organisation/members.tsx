@@ -1,0 +1,113 @@
+import { Avatar, Group, MultiSelect, Text, TextInput } from '@mantine/core';
+import { useRef, type ReactNode } from 'react';
+import { api, bodyOf } from '../../api/client';
+import { usePages, useWrite } from '../../api/hooks';
+import type { Schemas } from '../../api/types';
+import { TeamName } from '../../directory/names';
+import { TeamPicker } from '../../directory/pickers';
+import { useRoles, useTeams } from '../../directory/queries';
+import { FormDialog, type Closable } from '../../ui/dialogs';
+import { SearchBox, useDraft } from '../../ui/fields';
+import { useFilters } from '../../ui/filters';
+import { Hint, Panel } from '../../ui/layout';
+import { Empty } from '../../ui/states';
+import { PagedTable } from '../../ui/table';
+import { Tag, Tags } from '../../ui/tags';
+import { useEditing } from './editing';
+
+type Member = Schemas['MemberView'];
+
+function MemberForm({ member, close }: Closable & { member?: Member }): ReactNode {
+  const { name = '', email = '', roles = ['developer'], teams = [] } = member ?? {};
+  const { values, set, text } = useDraft({ name, email, roles, teams });
+  // Saving takes several requests. After a refusal, the next try goes on from what was saved.
+  const saved = useRef(member);
+  const write = useWrite(
+    async () => {
+      const { teams: wanted, ...body } = values;
+      const id = saved.current?.id;
+      saved.current = await bodyOf(id ? api.PUT('/members/{id}', { params: { path: { id } }, body }) : api.POST('/members', { body }));
+      const user = saved.current.id;
+      for (const team of new Set([...teams, ...wanted])) {
+        const params = { path: { id: team, user } };
+        if (!wanted.includes(team)) await api.DELETE('/teams/{id}/members/{user}', { params });
+        else if (!teams.includes(team)) await api.PUT('/teams/{id}/members/{user}', { params });
+      }
+      return {};
+    },
+    { success: 'Member saved', then: close },
+  );
+  return (
+    <FormDialog title={member ? 'Edit member' : 'Add member'} action="Save member" write={write} close={close}>
+      <TextInput {...text('name')} label="Name" required data-autofocus />
+      <TextInput {...text('email')} label="Email" type="email" required description="Single sign-on matches this address." />
+      <MultiSelect label="Roles" searchable data={useRoles().data?.map((role) => role.name)} value={values.roles} onChange={(to) => set({ roles: to })} />
+      <MultiSelect
+        label="Teams"
+        searchable
+        limit={50}
+        data={useTeams().data?.map((team) => ({ value: team.id, label: team.name }))}
+        value={values.teams}
+        onChange={(to) => set({ teams: to })}
+      />
+    </FormDialog>
+  );
+}
+
+function person({ name, email }: Member): ReactNode {
+  return (
+    <Group gap="sm" wrap="nowrap">
+      <Avatar name={name} size={30} color="brand" aria-hidden />
+      <div>
+        <Text fw={540}>{name}</Text>
+        <Hint>{email}</Hint>
+      </div>
+    </Group>
+  );
+}
+
+function teamsOf({ teams }: Member): ReactNode {
+  return (
+    <Group gap={4}>
+      {teams.map((id) => (
+        <Tag key={id}>
+          <TeamName id={id} />
+        </Tag>
+      ))}
+    </Group>
+  );
+}
+
+export function Members(): ReactNode {
+  const { values, bind } = useFilters<{ q?: string; team_id?: string }>(['q', 'team_id']);
+  const pages = usePages(['members', values], (page) => api.GET('/members', { params: { query: { ...values, ...page } } }));
+  const { add, column, dialog } = useEditing<Member>({
+    noun: 'member',
+    form: (close, member) => <MemberForm member={member} close={close} />,
+    remove: ({ id }) => api.DELETE('/members/{id}', { params: { path: { id } } }),
+    consequence: 'Their keys and sessions end at once, and their agents are denied every action.',
+  });
+  const bar = (
+    <>
+      <SearchBox label="Search names and addresses" {...bind('q')} />
+      <TeamPicker aria-label="Team" placeholder="All teams" {...bind('team_id')} />
+      {add}
+    </>
+  );
+  return (
+    <Panel bar={bar}>
+      <PagedTable
+        label="Members"
+        pages={pages}
+        empty={<Empty title="No member matches" />}
+        columns={[
+          { title: 'Member', cell: person },
+          { title: 'Roles', cell: ({ roles }) => <Tags tone="info" of={roles} /> },
+          { title: 'Teams', cell: teamsOf },
+          column,
+        ]}
+      />
+      {dialog}
+    </Panel>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import { useReadsDirectory } from '../../directory/queries';
+import { useViewer } from '../../shell/viewer';
+import { Page, PageTabs } from '../../ui/layout';
+import { Catalog } from './catalog';
+import { Keys } from './keys';
+import { Members } from './members';
+import { Roles } from './roles';
+import { Teams } from './teams';
+
+export default function OrganisationPage(): ReactNode {
+  const { me, can } = useViewer();
+  const directory = useReadsDirectory();
+  const catalogs = (
+    <>
+      <Catalog catalog="mcp-servers" />
+      <Catalog catalog="models" />
+    </>
+  );
+  return (
+    <Page title="Organisation" description={me.org_name}>
+      <PageTabs
+        tabs={[
+          directory && { id: 'members', label: 'Members', content: <Members /> },
+          directory && { id: 'teams', label: 'Teams', content: <Teams /> },
+          directory && { id: 'roles', label: 'Roles', content: <Roles /> },
+          { id: 'keys', label: 'API keys', content: <Keys /> },
+          can('org:manage', 'agentpolicy:read') && { id: 'catalogs', label: 'Catalogs', content: catalogs },
+        ]}
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,122 @@
+import { Checkbox, MultiSelect, Stack, Text, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { api } from '../../api/client';
+import { useWrite } from '../../api/hooks';
+import type { Schemas } from '../../api/types';
+import { useAgents, useRoles } from '../../directory/queries';
+import { FormDialog, type Closable } from '../../ui/dialogs';
+import { LITERAL, useDraft } from '../../ui/fields';
+import { Hint, Panel } from '../../ui/layout';
+import { Loaded } from '../../ui/states';
+import { DataTable } from '../../ui/table';
+import { Tags } from '../../ui/tags';
+import { counted, keysOf } from '../../words';
+import { useEditing } from './editing';
+
+type Role = Schemas['RoleView'];
+
+const PERMISSIONS: Record<Role['permissions'][number], string> = {
+  'agentpolicy:use': 'Run agents under the policy',
+  'agentpolicy:read': 'Read the policy, decisions and the fleet',
+  'agentpolicy:manage': 'Change rules and settings, and submit hooks',
+  'agentpolicy:approve': 'Review hooks and decide approvals',
+  'approvals:approve': 'Be eligible for approvals that name nobody',
+  'agents:configure': 'Edit agents’ instructions',
+  'audit:read': 'Read the audit trail and checkpoints',
+  'org:manage': 'Manage members, roles and keys, which is full control',
+};
+
+function RoleForm({ role, close }: Closable & { role?: Role }): ReactNode {
+  const { values, set, text } = useDraft({
+    name: role?.name ?? '',
+    description: role?.description ?? '',
+    permissions: role?.permissions ?? [],
+    agent_ids: role?.agent_ids ?? null,
+    suggest_only: role?.suggest_only ?? false,
+  });
+  const agents = useAgents().data?.map(({ id, name }) => ({ value: id, label: name }));
+  const configures = values.permissions.includes('agents:configure');
+  const { name, ...body } = { ...values, ...(!configures && { agent_ids: null, suggest_only: false }) };
+  const write = useWrite(
+    () => (role ? api.PUT('/roles/{name}', { params: { path: { name } }, body }) : api.POST('/roles', { body: { name, ...body } })),
+    { success: 'Role saved', then: close },
+  );
+  return (
+    <FormDialog title={role ? 'Edit role' : 'Add role'} action="Save role" size="lg" write={write} close={close}>
+      <TextInput {...LITERAL} {...text('name')} label="Name" required disabled={Boolean(role)} data-autofocus />
+      <TextInput {...text('description')} label="Description" />
+      <Checkbox.Group label="Permissions" value={values.permissions} onChange={(permissions) => set({ permissions })}>
+        <Stack gap={8} mt={6}>
+          {keysOf(PERMISSIONS).map((permission) => (
+            <Checkbox key={permission} value={permission} label={permission} description={PERMISSIONS[permission]} />
+          ))}
+        </Stack>
+      </Checkbox.Group>
+      {configures && (
+        <>
+          <MultiSelect
+            label="Only these agents"
+            placeholder={values.agent_ids ? undefined : 'Every agent'}
+            searchable
+            data={agents}
+            value={values.agent_ids ?? []}
+            onChange={(ids) => set({ agent_ids: ids.length > 0 ? ids : null })}
+          />
+          <Checkbox
+            label="Each change to instructions needs an editor’s consent"
+            checked={values.suggest_only}
+            onChange={(event) => set({ suggest_only: event.target.checked })}
+          />
+        </>
+      )}
+    </FormDialog>
+  );
+}
+
+function about({ name, description }: Role): ReactNode {
+  return (
+    <>
+      <Text fw={540}>{name}</Text>
+      <Hint>{description}</Hint>
+    </>
+  );
+}
+
+function reach({ permissions, agent_ids, suggest_only }: Role): ReactNode {
+  const limits = [agent_ids && `${counted(agent_ids.length, 'agent')} only`, suggest_only && 'Suggests only'];
+  return (
+    <>
+      <Tags of={permissions} />
+      <Hint>{limits.filter(Boolean).join(' · ')}</Hint>
+    </>
+  );
+}
+
+export function Roles(): ReactNode {
+  const { add, column, dialog } = useEditing<Role>({
+    noun: 'role',
+    form: (close, role) => <RoleForm role={role} close={close} />,
+    remove: ({ name }) => api.DELETE('/roles/{name}', { params: { path: { name } } }),
+    consequence: 'A role that a member holds cannot be removed.',
+    isFixed: ({ built_in }) => built_in,
+  });
+  return (
+    <Panel title="Roles" description="A member has the permissions of all their roles." actions={add}>
+      <Loaded query={useRoles()}>
+        {(roles) => (
+          <DataTable
+            label="Roles"
+            rows={roles}
+            columns={[
+              { title: 'Role', width: 280, cell: about },
+              { title: 'Permissions', cell: reach },
+              { title: 'Type', width: 100, cell: ({ built_in }) => (built_in ? 'Built in' : 'Custom') },
+              column,
+            ]}
+          />
+        )}
+      </Loaded>
+      {dialog}
+    </Panel>
+  );
+}

@@ -1,0 +1,66 @@
+import { Anchor, Group, Text, TextInput } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { Link } from 'react-router';
+import { api } from '../../api/client';
+import { useWrite } from '../../api/hooks';
+import type { Schemas } from '../../api/types';
+import { useTeams } from '../../directory/queries';
+import { useViewer } from '../../shell/viewer';
+import { FormDialog, type Closable } from '../../ui/dialogs';
+import { useDraft } from '../../ui/fields';
+import { Panel } from '../../ui/layout';
+import { Empty, Loaded } from '../../ui/states';
+import { DataTable } from '../../ui/table';
+import { useEditing } from './editing';
+
+type Team = Schemas['TeamView'];
+
+function TeamForm({ team, close }: Closable & { team?: Team }): ReactNode {
+  const { values: body, text } = useDraft({ name: team?.name ?? '' });
+  const write = useWrite(
+    () => (team ? api.PUT('/teams/{id}', { params: { path: { id: team.id } }, body }) : api.POST('/teams', { body })),
+    { success: 'Team saved', then: close },
+  );
+  return (
+    <FormDialog title={team ? 'Rename team' : 'Add team'} action="Save team" write={write} close={close}>
+      <TextInput {...text('name')} label="Name" required data-autofocus />
+    </FormDialog>
+  );
+}
+
+export function Teams(): ReactNode {
+  const readsRules = useViewer().can('agentpolicy:read');
+  const { add, column, dialog } = useEditing<Team>({
+    noun: 'team',
+    form: (close, team) => <TeamForm team={team} close={close} />,
+    remove: ({ id }) => api.DELETE('/teams/{id}', { params: { path: { id } } }),
+    consequence: 'Its members stay in the organisation. A team that a rule names cannot be removed.',
+  });
+  const links = ({ id }: Team): ReactNode => (
+    <Group>
+      <Anchor component={Link} to={`/organisation?tab=members&team_id=${id}`}>
+        Members
+      </Anchor>
+      {readsRules && (
+        <Anchor component={Link} to={`/policy?scope=team&scope_id=${id}`}>
+          Rules
+        </Anchor>
+      )}
+    </Group>
+  );
+  return (
+    <Panel title="Teams" description="A team can have rules of its own, and be named as an approver." actions={add}>
+      <Loaded query={useTeams()}>
+        {(teams) => (
+          <DataTable
+            label="Teams"
+            rows={teams}
+            empty={<Empty title="No teams yet" />}
+            columns={[{ title: 'Team', cell: ({ name }) => <Text fw={540}>{name}</Text> }, { title: 'Show', cell: links }, column]}
+          />
+        )}
+      </Loaded>
+      {dialog}
+    </Panel>
+  );
+}
