@@ -18,6 +18,10 @@ export function hasCode(error: unknown, code: string): error is ApiError {
   return error instanceof ApiError && error.code === code;
 }
 
+export function hasStatus(error: unknown, ...statuses: number[]): boolean {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
 export function signInAddress(): string {
   return `/sign-in?${new URLSearchParams({ return_to: location.pathname + location.search })}`;
 }

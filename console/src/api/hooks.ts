@@ -11,12 +11,12 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { useState } from 'react';
-import { ApiError, bodyOf } from './client';
+import { bodyOf, hasStatus } from './client';
 
 export const PAGE_SIZE = 50;
 const LARGEST_PAGE = 200;
 
-const isPassing = (error: Error): boolean => error instanceof ApiError && [0, 429, 502, 503].includes(error.status);
+const isPassing = (error: Error): boolean => hasStatus(error, 0, 429, 502, 503);
 
 export const queryClient = new QueryClient({
   defaultOptions: {

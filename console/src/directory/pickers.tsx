@@ -48,10 +48,18 @@ export function MemberPicker({ value, onChange, ...props }: PickerProps): ReactN
 
 export function TeamPicker({ value, onChange, ...props }: PickerProps): ReactNode {
   const data = useTeams().data?.map(({ id, name }) => ({ value: id, label: name }));
-  return <Select {...SEARCHABLE} {...props} data={data} value={value || null} onChange={(id) => onChange(id ?? undefined)} />;
+  return (
+    <Select {...SEARCHABLE} {...props} data={data} value={value || null} onChange={(id) => onChange(id ?? undefined)} />
+  );
 }
 
-export function ApproverPicker({ value, onChange }: { value: string[]; onChange: (value: string[]) => void }): ReactNode {
+export function ApproverPicker({
+  value,
+  onChange,
+}: {
+  value: string[];
+  onChange: (value: string[]) => void;
+}): ReactNode {
   const [search, setSearch] = useState('');
   const teams = useTeams().data?.map(({ id, name }) => ({ value: `team:${id}`, label: name })) ?? [];
   const people = useMemberOptions(search).map((option) => ({ ...option, value: `user:${option.value}` }));
@@ -101,7 +109,12 @@ export function ScopeFields({ value, onChange }: { value: Scoped; onChange: (val
   const { scope, scope_id } = value;
   return (
     <div className="fields">
-      <Choice label="Applies to" names={SCOPE_NAMES} value={scope} onChange={(to) => onChange({ scope: to, scope_id: null })} />
+      <Choice
+        label="Applies to"
+        names={SCOPE_NAMES}
+        value={scope}
+        onChange={(to) => onChange({ scope: to, scope_id: null })}
+      />
       {scope === 'team' && (
         <TeamPicker label="Team" required value={scope_id} onChange={(id) => onChange({ scope, scope_id: id })} />
       )}

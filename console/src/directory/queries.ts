@@ -18,7 +18,10 @@ export function useTeams(): UseQueryResult<Schemas['TeamView'][]> {
 }
 
 export function useRoles(): UseQueryResult<Schemas['RoleView'][]> {
-  return useAll(['roles'], (query) => api.GET('/roles', { params: { query } }), { ...NAMES, enabled: useReadsDirectory() });
+  return useAll(['roles'], (query) => api.GET('/roles', { params: { query } }), {
+    ...NAMES,
+    enabled: useReadsDirectory(),
+  });
 }
 
 export function useAgents(): UseQueryResult<Schemas['AgentView'][]> {

@@ -42,4 +42,8 @@ export const RULE_COLUMNS: readonly Column<Unscoped>[] = [
   },
 ];
 
-export const SCOPE_COLUMN: Column<Scoped> = { title: 'Applies to', width: 190, cell: (rule) => <ScopeName {...rule} /> };
+export const SCOPE_COLUMN: Column<Scoped> = {
+  title: 'Applies to',
+  width: 190,
+  cell: (rule) => <ScopeName {...rule} />,
+};

@@ -54,7 +54,10 @@ export function AccountMenu({ session }: { session: Session }): ReactNode {
         ))}
         {others.length > 0 && <Menu.Label>Switch organisation</Menu.Label>}
         {others.map((org) => (
-          <Menu.Item key={org.id} onClick={() => leave(server.POST('/auth/organisation', { body: { org_id: org.id } }), '/')}>
+          <Menu.Item
+            key={org.id}
+            onClick={() => leave(server.POST('/auth/organisation', { body: { org_id: org.id } }), '/')}
+          >
             {org.name}
           </Menu.Item>
         ))}

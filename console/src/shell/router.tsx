@@ -56,7 +56,10 @@ export const router = createBrowserRouter([
     Component: Shell,
     errorElement: crashed,
     children: [
-      { errorElement: crashed, children: [{ index: true, Component: Home }, ...pages, { path: '*', element: missing }] },
+      {
+        errorElement: crashed,
+        children: [{ index: true, Component: Home }, ...pages, { path: '*', element: missing }],
+      },
     ],
   },
 ]);

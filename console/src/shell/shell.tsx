@@ -29,7 +29,10 @@ function Links({ onFollow }: { onFollow: () => void }): ReactNode {
 function Frame({ session, me }: { session: Session; me: Schemas['Me'] }): ReactNode {
   const [opened, menu] = useDisclosure();
   const narrow = useMediaQuery('(width < 62em)', false, { getInitialValueInEffect: false });
-  const viewer = useMemo<Viewer>(() => ({ me, can: (...any) => any.some((one) => me.permissions.includes(one)) }), [me]);
+  const viewer = useMemo<Viewer>(
+    () => ({ me, can: (...any) => any.some((one) => me.permissions.includes(one)) }),
+    [me],
+  );
   return (
     <ViewerContext value={viewer}>
       <a className="skip-link" href="#main">

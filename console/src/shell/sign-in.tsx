@@ -64,7 +64,10 @@ export function SignIn(): ReactNode {
             <>
               {oidc && (
                 <>
-                  <Button component="a" href={`${oidc.url}?${new URLSearchParams({ return_to: next.pathname + next.search })}`}>
+                  <Button
+                    component="a"
+                    href={`${oidc.url}?${new URLSearchParams({ return_to: next.pathname + next.search })}`}
+                  >
                     Sign in with {oidc.name}
                   </Button>
                   <Divider label="or" />
@@ -84,7 +87,13 @@ export function SignIn(): ReactNode {
                   value={token}
                   onChange={(event) => setToken(event.target.value)}
                 />
-                <Button type="submit" mt="md" fullWidth variant={oidc ? 'default' : 'filled'} loading={isPending || isSuccess}>
+                <Button
+                  type="submit"
+                  mt="md"
+                  fullWidth
+                  variant={oidc ? 'default' : 'filled'}
+                  loading={isPending || isSuccess}
+                >
                   Sign in with the key
                 </Button>
               </form>

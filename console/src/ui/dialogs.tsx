@@ -19,7 +19,10 @@ export function useDialog(): [ReactNode, (render: (close: () => void) => ReactNo
       if (opener instanceof HTMLElement) opener.focus();
     };
   }, [open]);
-  return [open?.dialog, (render) => setOpen({ dialog: render(() => setOpen(undefined)), opener: document.activeElement })];
+  return [
+    open?.dialog,
+    (render) => setOpen({ dialog: render(() => setOpen(undefined)), opener: document.activeElement }),
+  ];
 }
 
 interface FormDialogProps extends Closable {

@@ -22,6 +22,8 @@ type Fields = Readonly<Record<string, unknown>>;
 
 export function FieldChanges(props: { before: Fields; after: Fields; fields: readonly string[] }): ReactNode {
   const { before, after, fields } = props;
-  const changes = fields.map((field) => [sentence(field), <Change before={before[field]} after={after[field]} />] as const);
+  const changes = fields.map(
+    (field) => [sentence(field), <Change before={before[field]} after={after[field]} />] as const,
+  );
   return <Facts of={Object.fromEntries(changes)} />;
 }

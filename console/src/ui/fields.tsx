@@ -92,7 +92,9 @@ export function TypedFilter({ value = '', onChange, ...props }: TypedFilterProps
 
 export function SearchBox({ label, ...props }: TypedFilterProps & { label: string }): ReactNode {
   const icon = <Search size={15} />;
-  return <TypedFilter type="search" aria-label={label} placeholder={label} leftSection={icon} flex="1 1 220px" {...props} />;
+  return (
+    <TypedFilter type="search" aria-label={label} placeholder={label} leftSection={icon} flex="1 1 220px" {...props} />
+  );
 }
 
 /** An instant, edited in the viewer's time zone. */

@@ -6,7 +6,9 @@ export interface Filters<Values> {
   readonly set: (change: Values) => void;
   readonly clear: () => void;
   /** The props of an input that edits one filter. */
-  readonly bind: <Key extends keyof Values>(key: Key) => { value: Values[Key]; onChange: (value?: Values[Key]) => void };
+  readonly bind: <Key extends keyof Values>(
+    key: Key,
+  ) => { value: Values[Key]; onChange: (value?: Values[Key]) => void };
 }
 
 /** Filters that live in the URL, so that a view can be shared. The server judges their values. */

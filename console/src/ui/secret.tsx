@@ -7,7 +7,14 @@ import { Notice } from './states';
 /** A stray click or key does not close it, since the secret cannot be shown again. */
 export function SecretDialog({ what, secret, close }: Closable & { what: string; secret: string }): ReactNode {
   return (
-    <Modal opened title={`Your new ${what}`} size="lg" onClose={close} closeOnClickOutside={false} closeOnEscape={false}>
+    <Modal
+      opened
+      title={`Your new ${what}`}
+      size="lg"
+      onClose={close}
+      closeOnClickOutside={false}
+      closeOnEscape={false}
+    >
       <Stack>
         <Notice tone="warn">Copy it now. It is shown only this once.</Notice>
         <Copyable what={`the ${what}`}>{secret}</Copyable>

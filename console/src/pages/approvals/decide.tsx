@@ -27,7 +27,9 @@ export function Decide({ request, decision, close }: Closable & { request: Reque
       success={decision === 'deny' ? 'Denial recorded' : 'Approval recorded'}
       note="Comment"
       harmless={decision === 'approve'}
-      send={(comment) => api.POST('/agent-policy/approvals/{id}/decide', { params: { path: { id } }, body: { decision, comment } })}
+      send={(comment) =>
+        api.POST('/agent-policy/approvals/{id}/decide', { params: { path: { id } }, body: { decision, comment } })
+      }
       close={close}
     >
       <Stack gap="xs">

@@ -16,7 +16,9 @@ import { RequestCard } from './request-card';
 import { Webhooks } from './webhooks';
 
 function OneRequest({ id, onDecide }: { id: string; onDecide: OnDecide }): ReactNode {
-  const request = useRead(['approvals', id], () => api.GET('/agent-policy/approvals/{id}', { params: { path: { id } } }));
+  const request = useRead(['approvals', id], () =>
+    api.GET('/agent-policy/approvals/{id}', { params: { path: { id } } }),
+  );
   return (
     <Stack maw={820}>
       <Loaded query={request}>{(loaded) => <RequestCard request={loaded} onDecide={onDecide} />}</Loaded>

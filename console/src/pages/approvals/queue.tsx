@@ -23,9 +23,12 @@ function RequestGroup(props: { title: string; requests: Request[]; onDecide: OnD
           {title} ({requests.length})
         </Title>
         <div className="cards wide">
-          {requests.toReversed().slice(0, PAGE_SIZE).map((request) => (
-            <RequestCard key={request.id} request={request} onDecide={onDecide} />
-          ))}
+          {requests
+            .toReversed()
+            .slice(0, PAGE_SIZE)
+            .map((request) => (
+              <RequestCard key={request.id} request={request} onDecide={onDecide} />
+            ))}
         </div>
         {requests.length > PAGE_SIZE && <Text c="dimmed">The oldest {PAGE_SIZE} are shown.</Text>}
       </Stack>
@@ -47,7 +50,9 @@ export function Queue({ onDecide }: { onDecide: OnDecide }): ReactNode {
       {(all) =>
         all.length === 0
           ? empty
-          : GROUPS.map(([title, holds]) => <RequestGroup key={title} {...{ title, onDecide }} requests={all.filter(holds)} />)
+          : GROUPS.map(([title, holds]) => (
+              <RequestGroup key={title} {...{ title, onDecide }} requests={all.filter(holds)} />
+            ))
       }
     </Loaded>
   );

@@ -20,7 +20,8 @@ const EXPIRY_CAUSES: Record<NonNullable<Request['expiry_cause']>, string> = {
 function TimeLeft({ until }: { until: string }): ReactNode {
   useInterval(useForceUpdate(), 1000, { autoInvoke: true });
   const seconds = Math.max(Math.round((Date.parse(until) - Date.now()) / 1000), 0);
-  const [count, unit] = seconds >= 7200 ? [seconds / 3600, 'h'] : seconds >= 120 ? [seconds / 60, 'min'] : [seconds, 's'];
+  const [count, unit] =
+    seconds >= 7200 ? [seconds / 3600, 'h'] : seconds >= 120 ? [seconds / 60, 'min'] : [seconds, 's'];
   return <Tag tone={unit === 's' ? 'bad' : 'warn'}>{`${Math.floor(count)} ${unit} left`}</Tag>;
 }
 
@@ -62,7 +63,11 @@ export function RequestCard({ request, onDecide }: { request: Request; onDecide:
         </Box>
         {status === 'pending' ? <TimeLeft until={request.expires_at} /> : <StatusTag status={status} />}
       </Group>
-      {target === null ? <Text c="dimmed">Only its requester and approvers see the target, until it is purged.</Text> : <CodeBlock>{target}</CodeBlock>}
+      {target === null ? (
+        <Text c="dimmed">Only its requester and approvers see the target, until it is purged.</Text>
+      ) : (
+        <CodeBlock>{target}</CodeBlock>
+      )}
       <HiddenCharacterWarning text={target ?? ''} />
       <Box flex={1} fz="sm">
         <Facts
@@ -81,7 +86,12 @@ export function RequestCard({ request, onDecide }: { request: Request; onDecide:
       {request.can_decide && (
         <Group grow gap="xs">
           {(['deny', 'approve'] as const).map((decision) => (
-            <Button key={decision} h={44} variant={decision === 'deny' ? 'default' : 'filled'} onClick={() => onDecide(request, decision)}>
+            <Button
+              key={decision}
+              h={44}
+              variant={decision === 'deny' ? 'default' : 'filled'}
+              onClick={() => onDecide(request, decision)}
+            >
               {verbFor(request, decision)}
             </Button>
           ))}

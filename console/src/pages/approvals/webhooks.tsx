@@ -23,7 +23,13 @@ function NewWebhook({ close }: Closable): ReactNode {
   return (
     <FormDialog title="Add a webhook" action="Add webhook" write={write} close={close}>
       <TextInput {...text('name')} label="Name" required data-autofocus />
-      <TextInput {...LITERAL} {...text('url')} label="URL" required description="The server’s operator must allow its origin." />
+      <TextInput
+        {...LITERAL}
+        {...text('url')}
+        label="URL"
+        required
+        description="The server’s operator must allow its origin."
+      />
     </FormDialog>
   );
 }

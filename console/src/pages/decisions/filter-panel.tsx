@@ -77,8 +77,20 @@ export function FilterPanel({ values, bind, set, clear, active }: Filters<Decisi
         <Filter label="Outcome" any="Any" names={OUTCOME_NAMES} {...bind('outcome')} />
         {(expanded || inUse) && (
           <>
-            <Filter label="Effect" any="Any" names={EFFECT_NAMES} {...bind('effect')} onFocus={() => setExpanded(true)} />
-            <Filter label="Enforcer" any="Any" names={ENFORCER_NAMES} {...bind('enforcer')} onFocus={() => setExpanded(true)} />
+            <Filter
+              label="Effect"
+              any="Any"
+              names={EFFECT_NAMES}
+              {...bind('effect')}
+              onFocus={() => setExpanded(true)}
+            />
+            <Filter
+              label="Enforcer"
+              any="Any"
+              names={ENFORCER_NAMES}
+              {...bind('enforcer')}
+              onFocus={() => setExpanded(true)}
+            />
             {ID_FILTERS.map(([key, label]) => (
               <TypedFilter key={key} {...LITERAL} label={label} {...bind(key)} onFocus={() => setExpanded(true)} />
             ))}

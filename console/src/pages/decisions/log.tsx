@@ -66,7 +66,11 @@ export function Log({ values, active }: Filters<DecisionFilter>): ReactNode {
     api.GET('/agent-policy/decisions', { params: { query: { ...queryOf(values), ...page } } }),
   );
   const details = (decision: Decision): ReactNode => (
-    <RowAction icon={ChevronRight} label="Details" onClick={() => open((close) => <Details decision={decision} close={close} />)} />
+    <RowAction
+      icon={ChevronRight}
+      label="Details"
+      onClick={() => open((close) => <Details decision={decision} close={close} />)}
+    />
   );
   return (
     <Panel>
@@ -75,7 +79,9 @@ export function Log({ values, active }: Filters<DecisionFilter>): ReactNode {
         pages={pages}
         empty={
           <Empty title={active ? 'No decision matches' : 'No recent decisions'}>
-            {active ? 'Try a longer period or fewer filters.' : 'They arrive from enrolled machines and from the gateways.'}
+            {active
+              ? 'Try a longer period or fewer filters.'
+              : 'They arrive from enrolled machines and from the gateways.'}
           </Empty>
         }
         columns={[
@@ -85,7 +91,10 @@ export function Log({ values, active }: Filters<DecisionFilter>): ReactNode {
           { title: 'Engine', cell: ({ engine }) => engine && ENGINE_NAMES[engine] },
           { title: 'Kind', cell: ({ kind }) => kind && KIND_NAMES[kind] },
           { title: 'Project', cell: ({ project }) => project && <Code>{project}</Code> },
-          { title: 'Rule', cell: ({ rule_id }) => (rule_id ? <RuleName id={rule_id} /> : <Text c="dimmed">None</Text>) },
+          {
+            title: 'Rule',
+            cell: ({ rule_id }) => (rule_id ? <RuleName id={rule_id} /> : <Text c="dimmed">None</Text>),
+          },
           { title: 'Details', actions: true, cell: details },
         ]}
       />

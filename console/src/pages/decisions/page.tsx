@@ -14,7 +14,11 @@ export default function DecisionsPage(): ReactNode {
   const filters = useFilters<DecisionFilter>(FILTER_KEYS);
   const actions = (
     <>
-      <Button variant="default" leftSection={<RefreshCw size={15} />} onClick={() => void queryClient.invalidateQueries()}>
+      <Button
+        variant="default"
+        leftSection={<RefreshCw size={15} />}
+        onClick={() => void queryClient.invalidateQueries()}
+      >
         Refresh
       </Button>
       <DownloadButton path="/agent-policy/decisions/export" query={queryOf(filters.values)}>
@@ -23,7 +27,11 @@ export default function DecisionsPage(): ReactNode {
     </>
   );
   return (
-    <Page title="Agent decisions" description="What agents tried, and what came of it. Targets are kept only as hashes." actions={actions}>
+    <Page
+      title="Agent decisions"
+      description="What agents tried, and what came of it. Targets are kept only as hashes."
+      actions={actions}
+    >
       <FilterPanel {...filters} />
       <Summary {...filters} />
       <Log {...filters} />

@@ -91,7 +91,8 @@ export function Summary({ values, set }: Filters<DecisionFilter>): ReactNode {
   const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   const summary = useRead(
     ['decision-summary', values],
-    () => api.GET('/agent-policy/decisions/summary', { params: { query: { ...queryOf(values), interval, time_zone } } }),
+    () =>
+      api.GET('/agent-policy/decisions/summary', { params: { query: { ...queryOf(values), interval, time_zone } } }),
     { placeholderData: keepPreviousData },
   );
   return (

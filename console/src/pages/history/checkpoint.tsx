@@ -79,7 +79,13 @@ export function Checkpoint(): ReactNode {
             </Text>
           </Panel>
           <Panel title="Check one that you kept" padded>
-            <Textarea {...LITERAL} aria-label="Checkpoint" rows={3} value={kept} onChange={(event) => setKept(event.target.value)} />
+            <Textarea
+              {...LITERAL}
+              aria-label="Checkpoint"
+              rows={3}
+              value={kept}
+              onChange={(event) => setKept(event.target.value)}
+            />
             {kept.trim() && <Verification jws={kept.trim()} keys={keySet} />}
           </Panel>
         </>

@@ -25,7 +25,15 @@ function Rollback({ to, close }: Closable & { to: number }): ReactNode {
   });
   const ready = plan.data !== undefined && plan.data.changes.length > 0 && plan.data.problems.length === 0;
   return (
-    <FormDialog title={`Roll back to revision ${to}?`} action="Roll back" danger size={980} write={write} disabled={!ready} close={close}>
+    <FormDialog
+      title={`Roll back to revision ${to}?`}
+      action="Roll back"
+      danger
+      size={980}
+      write={write}
+      disabled={!ready}
+      close={close}
+    >
       <Text>Its rules and settings come back as a new revision. The history stays as it is.</Text>
       <Loaded query={plan}>
         {({ changes, problems, warnings }) => (

@@ -60,8 +60,16 @@ function Event({ action, metadata }: AuditRecord): ReactNode {
     <>
       <Text fw={540}>{titleOf(action)}</Text>
       <div className="dotted">
-        {typeof member_id === 'string' && !(action.startsWith('org.member.') && metadata.name) && <Hint><PersonName id={member_id} /></Hint>}
-        {typeof team_id === 'string' && !metadata.name && <Hint><TeamName id={team_id} /></Hint>}
+        {typeof member_id === 'string' && !(action.startsWith('org.member.') && metadata.name) && (
+          <Hint>
+            <PersonName id={member_id} />
+          </Hint>
+        )}
+        {typeof team_id === 'string' && !metadata.name && (
+          <Hint>
+            <TeamName id={team_id} />
+          </Hint>
+        )}
         <Hint>{words.join(' · ')}</Hint>
       </div>
     </>
@@ -108,7 +116,11 @@ export function Timeline(): ReactNode {
     </>
   );
   const details = (record: AuditRecord): ReactNode => (
-    <RowAction icon={ChevronRight} label="Details" onClick={() => open((close) => <Details record={record} close={close} />)} />
+    <RowAction
+      icon={ChevronRight}
+      label="Details"
+      onClick={() => open((close) => <Details record={record} close={close} />)}
+    />
   );
   return (
     <Panel bar={bar}>

@@ -83,7 +83,9 @@ function Review(hook: Hook): ReactNode {
     <>
       {status === 'pending' && !can_review && (
         <Notice tone="info">
-          {submitted_by ? 'It waits for an approver other than its submitter.' : 'No person submitted it, so it cannot be reviewed.'}
+          {submitted_by
+            ? 'It waits for an approver other than its submitter.'
+            : 'No person submitted it, so it cannot be reviewed.'}
         </Notice>
       )}
       <div className="split">

@@ -35,7 +35,11 @@ function HookTable({ hooks, filtered }: { hooks: Hook[]; filtered: boolean }): R
     <DataTable
       label="Hooks"
       rows={hooks.toReversed().sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))}
-      empty={<Empty title={filtered ? 'No hook has that status' : 'No hooks yet'}>One person submits a script, and another reviews it.</Empty>}
+      empty={
+        <Empty title={filtered ? 'No hook has that status' : 'No hooks yet'}>
+          One person submits a script, and another reviews it.
+        </Empty>
+      }
       columns={[
         { title: 'Status', width: 120, cell: ({ status }) => <StatusTag status={status} /> },
         {
@@ -68,7 +72,9 @@ function HookTable({ hooks, filtered }: { hooks: Hook[]; filtered: boolean }): R
 function HookList(): ReactNode {
   const [dialog, open] = useDialog();
   const { values, bind, active } = useFilters<{ status?: Hook['status'] }>(['status']);
-  const hooks = useAll(['hooks', values], (page) => api.GET('/agent-policy/hooks', { params: { query: { ...values, ...page } } }));
+  const hooks = useAll(['hooks', values], (page) =>
+    api.GET('/agent-policy/hooks', { params: { query: { ...values, ...page } } }),
+  );
   const actions = (
     <>
       <Filter aria-label="Status" any="Any status" names={STATUS_NAMES} {...bind('status')} />
@@ -80,7 +86,11 @@ function HookList(): ReactNode {
     </>
   );
   return (
-    <Page title="Hooks" description="Only approved scripts run, and only while they match the approved digest." actions={actions}>
+    <Page
+      title="Hooks"
+      description="Only approved scripts run, and only while they match the approved digest."
+      actions={actions}
+    >
       <Panel>
         <Loaded query={hooks}>{(all) => <HookTable hooks={all} filtered={active} />}</Loaded>
       </Panel>

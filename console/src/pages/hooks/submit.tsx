@@ -17,7 +17,12 @@ const HOOK_ENGINES = { 'claude-code': ENGINE_NAMES['claude-code'], codex: ENGINE
 
 export function SubmitHook({ close }: Closable): ReactNode {
   const navigate = useNavigate();
-  const { values, set, text } = useDraft<Draft>({ name: '', event: 'PostToolUse', script: '#!/bin/sh\n', timeout: '30' });
+  const { values, set, text } = useDraft<Draft>({
+    name: '',
+    event: 'PostToolUse',
+    script: '#!/bin/sh\n',
+    timeout: '30',
+  });
   const { engine, timeout, ...hook } = values;
   const body = { ...hook, engines: engine && [engine], timeout_seconds: Number(timeout) };
   const write = useWrite(() => api.POST('/agent-policy/hooks', { body }), {
@@ -32,11 +37,24 @@ export function SubmitHook({ close }: Closable): ReactNode {
       </div>
       <div className="fields">
         <TextInput {...LITERAL} {...text('matcher')} label="Matcher" placeholder="Edit|Write" />
-        <Filter label="Engines" any="All that have the event" names={HOOK_ENGINES} value={engine} onChange={(to) => set({ engine: to })} />
+        <Filter
+          label="Engines"
+          any="All that have the event"
+          names={HOOK_ENGINES}
+          value={engine}
+          onChange={(to) => set({ engine: to })}
+        />
         <TextInput {...text('timeout')} label="Timeout, in seconds" type="number" min={1} max={600} required />
       </div>
       <TextInput {...text('description')} label="Description" />
-      <Textarea {...LITERAL} {...text('script')} label="Script" required rows={10} description="At most 64 KiB, starting with a #! line." />
+      <Textarea
+        {...LITERAL}
+        {...text('script')}
+        label="Script"
+        required
+        rows={10}
+        description="At most 64 KiB, starting with a #! line."
+      />
     </FormDialog>
   );
 }

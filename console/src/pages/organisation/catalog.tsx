@@ -25,16 +25,32 @@ function EntryForm({ catalog, entry, close }: Closable & CatalogProps & { entry?
   const { name = '', description = '', url, secret } = entry ?? {};
   const { values, text } = useDraft({ name, description, url, secret });
   const body = { description: values.description, url: values.url || null, secret: values.secret || null };
-  const write = useWrite(() => api.PUT(`/catalog/${catalog}/{name}`, { params: { path: { name: values.name } }, body }), {
-    success: 'Catalog saved',
-    then: close,
-  });
+  const write = useWrite(
+    () => api.PUT(`/catalog/${catalog}/{name}`, { params: { path: { name: values.name } }, body }),
+    {
+      success: 'Catalog saved',
+      then: close,
+    },
+  );
   return (
     <FormDialog title={`${entry ? 'Edit' : 'Add'} ${NOUNS[catalog]}`} action="Save" write={write} close={close}>
-      <TextInput {...LITERAL} {...text('name')} label="Name" required disabled={Boolean(entry)} description={!entry && 'An entry of the same name is replaced.'} data-autofocus />
+      <TextInput
+        {...LITERAL}
+        {...text('name')}
+        label="Name"
+        required
+        disabled={Boolean(entry)}
+        description={!entry && 'An entry of the same name is replaced.'}
+        data-autofocus
+      />
       <TextInput {...text('description')} label="Description" />
       <TextInput {...LITERAL} {...text('url')} label="Upstream URL" description="Where the gateway sends requests." />
-      <TextInput {...LITERAL} {...text('secret')} label="Secret name" description="A credential that the operator offers. Never the secret itself." />
+      <TextInput
+        {...LITERAL}
+        {...text('secret')}
+        label="Secret name"
+        description="A credential that the operator offers. Never the secret itself."
+      />
     </FormDialog>
   );
 }

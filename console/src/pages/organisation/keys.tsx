@@ -36,7 +36,10 @@ interface Draft {
 }
 
 function requestOf({ name, use, user_id, roles, project, days }: Draft): Schemas['NewKey'] {
-  const key = { name, expires_at: days === 'never' ? null : new Date(Date.now() + Number(days) * DAY_MS).toISOString() };
+  const key = {
+    name,
+    expires_at: days === 'never' ? null : new Date(Date.now() + Number(days) * DAY_MS).toISOString(),
+  };
   if (use === 'automation') return { ...key, user_id: null, roles };
   if (use === 'person') return { ...key, user_id, roles: roles.length > 0 ? roles : null };
   return { ...key, user_id, scope: use, project: (use === 'gateway' && project) || null };
@@ -62,7 +65,9 @@ function KeyForm({ close }: Closable): ReactNode {
     <FormDialog title="New API key" action="Create key" write={write} disabled={!complete} close={close}>
       <TextInput {...text('name')} label="Name" required data-autofocus />
       <Choice label="For" names={manages ? USES : OWN_USES} value={use} onChange={(to) => set({ use: to })} />
-      {manages && use !== 'automation' && <MemberPicker label="Person" required value={user_id} onChange={(id) => set({ user_id: id })} />}
+      {manages && use !== 'automation' && (
+        <MemberPicker label="Person" required value={user_id} onChange={(id) => set({ user_id: id })} />
+      )}
       {(use === 'person' || use === 'automation') && (
         <MultiSelect
           label={use === 'person' ? 'Limit to these roles' : 'Roles'}
@@ -72,7 +77,9 @@ function KeyForm({ close }: Closable): ReactNode {
           onChange={(to) => set({ roles: to })}
         />
       )}
-      {use === 'gateway' && <TextInput {...LITERAL} {...text('project')} label="Bind to a project" placeholder="github.com/acme/fw" />}
+      {use === 'gateway' && (
+        <TextInput {...LITERAL} {...text('project')} label="Bind to a project" placeholder="github.com/acme/fw" />
+      )}
       <Choice label="Expires" names={LIFETIMES} value={days} onChange={(to) => set({ days: to })} />
     </FormDialog>
   );
@@ -95,7 +102,9 @@ function reach({ scope, roles, project }: Key): ReactNode {
 export function Keys(): ReactNode {
   const [dialog, open] = useDialog();
   const { values, bind } = useFilters<{ user_id?: string }>(['user_id']);
-  const pages = usePages(['keys', values], (page) => api.GET('/api-keys', { params: { query: { ...values, ...page } } }));
+  const pages = usePages(['keys', values], (page) =>
+    api.GET('/api-keys', { params: { query: { ...values, ...page } } }),
+  );
   const revoke = (key: Key): ReactNode => {
     const send = (): Promise<object> => api.DELETE('/api-keys/{id}', { params: { path: { id: key.id } } });
     const ask = (close: () => void): ReactNode => (
@@ -113,7 +122,9 @@ export function Keys(): ReactNode {
   };
   const actions = (
     <>
-      {useViewer().can('org:manage') && <MemberPicker aria-label="Holder" placeholder="Everyone" {...bind('user_id')} />}
+      {useViewer().can('org:manage') && (
+        <MemberPicker aria-label="Holder" placeholder="Everyone" {...bind('user_id')} />
+      )}
       <Button leftSection={<Plus size={16} />} onClick={() => open((close) => <KeyForm close={close} />)}>
         New key
       </Button>

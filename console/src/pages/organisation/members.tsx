@@ -26,7 +26,9 @@ function MemberForm({ member, close }: Closable & { member?: Member }): ReactNod
     async () => {
       const { teams: wanted, ...body } = values;
       const id = saved.current?.id;
-      saved.current = await bodyOf(id ? api.PUT('/members/{id}', { params: { path: { id } }, body }) : api.POST('/members', { body }));
+      saved.current = await bodyOf(
+        id ? api.PUT('/members/{id}', { params: { path: { id } }, body }) : api.POST('/members', { body }),
+      );
       const user = saved.current.id;
       for (const team of new Set([...teams, ...wanted])) {
         const params = { path: { id: team, user } };
@@ -40,8 +42,20 @@ function MemberForm({ member, close }: Closable & { member?: Member }): ReactNod
   return (
     <FormDialog title={member ? 'Edit member' : 'Add member'} action="Save member" write={write} close={close}>
       <TextInput {...text('name')} label="Name" required data-autofocus />
-      <TextInput {...text('email')} label="Email" type="email" required description="Single sign-on matches this address." />
-      <MultiSelect label="Roles" searchable data={useRoles().data?.map((role) => role.name)} value={values.roles} onChange={(to) => set({ roles: to })} />
+      <TextInput
+        {...text('email')}
+        label="Email"
+        type="email"
+        required
+        description="Single sign-on matches this address."
+      />
+      <MultiSelect
+        label="Roles"
+        searchable
+        data={useRoles().data?.map((role) => role.name)}
+        value={values.roles}
+        onChange={(to) => set({ roles: to })}
+      />
       <MultiSelect
         label="Teams"
         searchable
@@ -80,7 +94,9 @@ function teamsOf({ teams }: Member): ReactNode {
 
 export function Members(): ReactNode {
   const { values, bind } = useFilters<{ q?: string; team_id?: string }>(['q', 'team_id']);
-  const pages = usePages(['members', values], (page) => api.GET('/members', { params: { query: { ...values, ...page } } }));
+  const pages = usePages(['members', values], (page) =>
+    api.GET('/members', { params: { query: { ...values, ...page } } }),
+  );
   const { add, column, dialog } = useEditing<Member>({
     noun: 'member',
     form: (close, member) => <MemberForm member={member} close={close} />,

@@ -38,7 +38,10 @@ function RoleForm({ role, close }: Closable & { role?: Role }): ReactNode {
   const configures = values.permissions.includes('agents:configure');
   const { name, ...body } = { ...values, ...(!configures && { agent_ids: null, suggest_only: false }) };
   const write = useWrite(
-    () => (role ? api.PUT('/roles/{name}', { params: { path: { name } }, body }) : api.POST('/roles', { body: { name, ...body } })),
+    () =>
+      role
+        ? api.PUT('/roles/{name}', { params: { path: { name } }, body })
+        : api.POST('/roles', { body: { name, ...body } }),
     { success: 'Role saved', then: close },
   );
   return (

@@ -56,7 +56,11 @@ export function Teams(): ReactNode {
             label="Teams"
             rows={teams}
             empty={<Empty title="No teams yet" />}
-            columns={[{ title: 'Team', cell: ({ name }) => <Text fw={540}>{name}</Text> }, { title: 'Show', cell: links }, column]}
+            columns={[
+              { title: 'Team', cell: ({ name }) => <Text fw={540}>{name}</Text> },
+              { title: 'Show', cell: links },
+              column,
+            ]}
           />
         )}
       </Loaded>

@@ -19,7 +19,14 @@ function Suspend({ close }: Closable): ReactNode {
   const send = (suspended_reason: string): Promise<object> =>
     api.PUT('/agent-policy/settings', { body: { suspended: true, suspended_reason } });
   return (
-    <Confirm title="Suspend every agent?" action="Suspend" success="Agents suspended" note="Reason" send={send} close={close}>
+    <Confirm
+      title="Suspend every agent?"
+      action="Suspend"
+      success="Agents suspended"
+      note="Reason"
+      send={send}
+      close={close}
+    >
       Every action is denied for everyone until you resume. An offline machine follows when its grace is over.
     </Confirm>
   );
@@ -72,7 +79,14 @@ function Revoke({ close }: Closable): ReactNode {
 function Reinstate({ user, close }: Closable & { user: string }): ReactNode {
   const send = (): Promise<object> => api.DELETE('/agent-policy/revocations/{user}', { params: { path: { user } } });
   return (
-    <Confirm title="Clear this revocation?" action="Clear revocation" success="Revocation cleared" harmless send={send} close={close}>
+    <Confirm
+      title="Clear this revocation?"
+      action="Clear revocation"
+      success="Revocation cleared"
+      harmless
+      send={send}
+      close={close}
+    >
       The agents of <PersonName id={user} /> may act again.
     </Confirm>
   );

@@ -24,7 +24,10 @@ export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNo
   const save = useWrite(
     () =>
       base
-        ? api.PUT('/agent-policy/rules/{id}', { params: { path: { id: base.id } }, body: { ...body, version: base.version } })
+        ? api.PUT('/agent-policy/rules/{id}', {
+            params: { path: { id: base.id } },
+            body: { ...body, version: base.version },
+          })
         : api.POST('/agent-policy/rules', { body }),
     { success: 'Rule saved', then: close },
   );
@@ -76,21 +79,42 @@ export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNo
           onChange={(effect) => set({ effect })}
         />
         {body.approval && (
-          <Choice label="Who decides" names={APPROVAL_NAMES} value={body.approval} onChange={(approval) => set({ approval })} />
+          <Choice
+            label="Who decides"
+            names={APPROVAL_NAMES}
+            value={body.approval}
+            onChange={(approval) => set({ approval })}
+          />
         )}
       </div>
       <div>
-        <TextInput {...LITERAL} {...text('pattern')} label="Pattern" required description={help.syntax} data-autofocus />
+        <TextInput
+          {...LITERAL}
+          {...text('pattern')}
+          label="Pattern"
+          required
+          description={help.syntax}
+          data-autofocus
+        />
         <Group gap={6} mt={6}>
           <Hint>For example</Hint>
           {help.examples.map((pattern) => (
-            <Button key={pattern} variant="default" size="compact-xs" ff="monospace" fw={400} onClick={() => set({ pattern })}>
+            <Button
+              key={pattern}
+              variant="default"
+              size="compact-xs"
+              ff="monospace"
+              fw={400}
+              onClick={() => set({ pattern })}
+            >
               {pattern}
             </Button>
           ))}
         </Group>
       </div>
-      {body.approval === 'approvers' && <ApproverPicker value={draft.approvers} onChange={(approvers) => set({ approvers })} />}
+      {body.approval === 'approvers' && (
+        <ApproverPicker value={draft.approvers} onChange={(approvers) => set({ approvers })} />
+      )}
       <ScopeFields value={draft} onChange={set} />
       {draft.scope !== 'project' && (
         <Checkbox

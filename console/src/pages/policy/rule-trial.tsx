@@ -38,7 +38,11 @@ export function RuleTrial({ rule, id, complete, said }: RuleTrialProps): ReactNo
   const help = PATTERN_HELP[rule.kind];
   return (
     <>
-      {complete && error && error.message !== said && <Notice tone="warn" title="This rule cannot be saved">{error.message}</Notice>}
+      {complete && error && error.message !== said && (
+        <Notice tone="warn" title="This rule cannot be saved">
+          {error.message}
+        </Notice>
+      )}
       {result?.warnings.map(({ code, message }) => (
         <Notice key={code} tone="warn">
           {message}

@@ -68,7 +68,9 @@ export function Rules(): ReactNode {
         onChange={(scope) => set({ scope, scope_id: undefined })}
       />
       {values.scope === 'team' && <TeamPicker aria-label="Team" placeholder="All teams" {...bind('scope_id')} />}
-      {values.scope === 'project' && <TypedFilter aria-label="Project" placeholder="All projects" {...bind('scope_id')} />}
+      {values.scope === 'project' && (
+        <TypedFilter aria-label="Project" placeholder="All projects" {...bind('scope_id')} />
+      )}
       {manages && (
         <Button leftSection={<Plus size={16} />} onClick={() => edit()}>
           New rule

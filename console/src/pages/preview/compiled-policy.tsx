@@ -41,8 +41,14 @@ function IgnoredRules({ ignored }: Preview): ReactNode {
       <DataTable<Schemas['RuleSummary'] & { reason: string }>
         label="Ignored rules"
         rows={ignored.map(({ rule, reason }) => ({ ...rule, reason }))}
-        columns={[...RULE_COLUMNS, SCOPE_COLUMN, { title: 'Why it is ignored', width: '30%', cell: ({ reason }) => reason }]}
-        empty={<Empty title="No rule is ignored">A lock, a stricter default or withdrawn delegation can disarm one.</Empty>}
+        columns={[
+          ...RULE_COLUMNS,
+          SCOPE_COLUMN,
+          { title: 'Why it is ignored', width: '30%', cell: ({ reason }) => reason },
+        ]}
+        empty={
+          <Empty title="No rule is ignored">A lock, a stricter default or withdrawn delegation can disarm one.</Empty>
+        }
       />
     </Panel>
   );
@@ -85,14 +91,22 @@ function Gaps({ gaps }: Preview): ReactNode {
 export function CompiledPolicy(preview: Preview): ReactNode {
   const { revoked, engine, engine_enabled, revision, defaults, rules, ignored, hooks, gaps, native } = preview;
   const settings = (
-    <Panel title="Native settings" description={`The policy’s part of the managed settings of ${ENGINE_NAMES[engine]}.`} padded>
+    <Panel
+      title="Native settings"
+      description={`The policy’s part of the managed settings of ${ENGINE_NAMES[engine]}.`}
+      padded
+    >
       <Copyable what="the settings">{JSON.stringify(native, null, 2)}</Copyable>
     </Panel>
   );
   return (
     <>
-      {revoked && <Notice tone="bad">This person is revoked or the organisation suspended, so every action is denied.</Notice>}
-      {!engine_enabled && <Notice tone="bad">{ENGINE_NAMES[engine]} is switched off, so every action is denied.</Notice>}
+      {revoked && (
+        <Notice tone="bad">This person is revoked or the organisation suspended, so every action is denied.</Notice>
+      )}
+      {!engine_enabled && (
+        <Notice tone="bad">{ENGINE_NAMES[engine]} is switched off, so every action is denied.</Notice>
+      )}
       <Panel title="Defaults" actions={<Tag>Revision {revision}</Tag>} padded>
         <Group justify="space-between">
           {KINDS.map((kind) => (
@@ -106,8 +120,16 @@ export function CompiledPolicy(preview: Preview): ReactNode {
       <PageTabs
         shared
         tabs={[
-          { id: 'rules', label: `Effective rules (${rules.length.toLocaleString()})`, content: <EffectiveRules {...preview} /> },
-          { id: 'ignored', label: `Ignored (${ignored.length.toLocaleString()})`, content: <IgnoredRules {...preview} /> },
+          {
+            id: 'rules',
+            label: `Effective rules (${rules.length.toLocaleString()})`,
+            content: <EffectiveRules {...preview} />,
+          },
+          {
+            id: 'ignored',
+            label: `Ignored (${ignored.length.toLocaleString()})`,
+            content: <IgnoredRules {...preview} />,
+          },
           { id: 'hooks', label: `Hooks (${hooks.length})`, content: <Hooks {...preview} /> },
           { id: 'native', label: 'Native settings', content: settings },
           { id: 'gaps', label: `Gaps (${gaps.length})`, content: <Gaps {...preview} /> },

@@ -30,7 +30,12 @@ export default function PreviewPage(): ReactNode {
         <div className="fields">
           <MemberPicker label="Person" placeholder="You" {...bind('user_id')} />
           <TypedFilter label="Project" placeholder="No project" {...bind('project')} />
-          <Choice label="Engine" names={ENGINE_NAMES} value={values.engine ?? 'claude-code'} onChange={(engine) => set({ engine })} />
+          <Choice
+            label="Engine"
+            names={ENGINE_NAMES}
+            value={values.engine ?? 'claude-code'}
+            onChange={(engine) => set({ engine })}
+          />
           <TypedFilter label="Revision" type="number" min={0} placeholder="Current" {...bind('revision')} />
         </div>
       </Panel>

@@ -27,7 +27,13 @@ export function TryAction({ user_id, project, engine, revision }: Schemas['Previ
     <Panel title="Try an action" description={`Judged as if in ${PLACE.cwd}. Nothing is run or logged.`} padded>
       <Group>
         <Choice label="Kind" names={KIND_NAMES} value={values.kind} onChange={(kind) => set({ kind })} />
-        <TextInput {...LITERAL} {...text('target')} label={`Try a ${help.target}`} placeholder={help.sample} flex="1 1 240px" />
+        <TextInput
+          {...LITERAL}
+          {...text('target')}
+          label={`Try a ${help.target}`}
+          placeholder={help.sample}
+          flex="1 1 240px"
+        />
       </Group>
       <div role="status" aria-label="Result">
         {decision && <Verdict {...decision} />}

@@ -20,7 +20,14 @@ function Card({ id, name, description, rules }: Schemas['TemplateView']): ReactN
       <Group gap={6} mt="xs">
         <Tag tone="bad">{denials} deny</Tag>
         <Tag tone="warn">{rules.length - denials} ask</Tag>
-        <Button component={Link} to={`/templates/${id}`} variant="default" size="xs" ml="auto" aria-label={`Review ${name}`}>
+        <Button
+          component={Link}
+          to={`/templates/${id}`}
+          variant="default"
+          size="xs"
+          ml="auto"
+          aria-label={`Review ${name}`}
+        >
           Review
         </Button>
       </Group>
@@ -34,7 +41,10 @@ export default function TemplatesPage(): ReactNode {
   const chosen = templates.data?.items.find((template) => template.id === id);
   if (chosen) return <TemplatePage key={chosen.id} template={chosen} />;
   return (
-    <Page title="Sector templates" description="A starting set of rules, each with its reason. A template never loosens anything.">
+    <Page
+      title="Sector templates"
+      description="A starting set of rules, each with its reason. A template never loosens anything."
+    >
       <Loaded query={templates}>
         {({ items }) => (
           <div className="cards">

@@ -25,7 +25,10 @@ function Rules({ title, rules }: { title: string; rules: readonly (Unscoped & { 
         <DataTable
           label={`Rules ${title}`}
           rows={rules}
-          columns={[...RULE_COLUMNS, why && { title: 'Why', width: '30%', cell: (rule: (typeof rules)[number]) => rule.reason }]}
+          columns={[
+            ...RULE_COLUMNS,
+            why && { title: 'Why', width: '30%', cell: (rule: (typeof rules)[number]) => rule.reason },
+          ]}
         />
       </Panel>
     )
@@ -80,7 +83,12 @@ function Application({ id }: { id: string }): ReactNode {
   );
   return (
     <>
-      <Panel title="Apply" description="Nothing changes until you do. Review each rule against your own process." actions={button} padded>
+      <Panel
+        title="Apply"
+        description="Nothing changes until you do. Review each rule against your own process."
+        actions={button}
+        padded
+      >
         <ScopeFields
           value={typed}
           onChange={(to) => {
@@ -88,7 +96,9 @@ function Application({ id }: { id: string }): ReactNode {
             apply.reset();
           }}
         />
-        {report && !apply.data && <Text>{changes ? `It would mean: ${summaryOf(report)}` : 'It would change nothing here.'}</Text>}
+        {report && !apply.data && (
+          <Text>{changes ? `It would mean: ${summaryOf(report)}` : 'It would change nothing here.'}</Text>
+        )}
         <Refusal error={apply.error} />
         {apply.data && (
           <Notice tone="good" title="Template applied">
@@ -115,7 +125,9 @@ export function TemplatePage({ template }: { template: Schemas['TemplateView'] }
         <Application id={id} />
       ) : (
         <>
-          <Defaults rows={keysOf(defaults).flatMap((kind) => (defaults[kind] ? { kind, default: defaults[kind] } : []))} />
+          <Defaults
+            rows={keysOf(defaults).flatMap((kind) => (defaults[kind] ? { kind, default: defaults[kind] } : []))}
+          />
           <Rules title="in the template" rules={rules} />
         </>
       )}

@@ -48,8 +48,18 @@ export function Coverage({ engines }: { engines: readonly Engine[] }): ReactNode
           label="Coverage"
           rows={KINDS}
           columns={[
-            { title: 'Kind', cell: (kind) => <Text className="nowrap" fw={540}>{KIND_NAMES[kind]}</Text> },
-            ...engines.map(({ name, kinds }) => ({ title: name, cell: (kind: Kind) => <Enforcers {...kinds[kind]} /> })),
+            {
+              title: 'Kind',
+              cell: (kind) => (
+                <Text className="nowrap" fw={540}>
+                  {KIND_NAMES[kind]}
+                </Text>
+              ),
+            },
+            ...engines.map(({ name, kinds }) => ({
+              title: name,
+              cell: (kind: Kind) => <Enforcers {...kinds[kind]} />,
+            })),
           ]}
         />
       </Panel>

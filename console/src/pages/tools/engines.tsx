@@ -36,7 +36,12 @@ function Toggle({ name, on, hint, effects, change }: ToggleProps): ReactNode {
     <Stack className="panel" p="md" gap={4}>
       <Group justify="space-between" wrap="nowrap" gap="xs">
         <Text fw={600}>{name}</Text>
-        <Switch aria-label={name} checked={on} disabled={!useViewer().can('agentpolicy:manage')} onChange={() => open(ask)} />
+        <Switch
+          aria-label={name}
+          checked={on}
+          disabled={!useViewer().can('agentpolicy:manage')}
+          onChange={() => open(ask)}
+        />
       </Group>
       <Hint>{hint}</Hint>
       {dialog}
@@ -54,7 +59,10 @@ export function Engines({ engines }: { engines: readonly Schemas['EngineView'][]
           name={name}
           on={enabled}
           hint={tested_version ? `Tested with ${tested_version}` : 'From its documentation, untested'}
-          effects={['The policy will decide its actions again.', 'Every one of its actions will be denied, for everyone.']}
+          effects={[
+            'The policy will decide its actions again.',
+            'Every one of its actions will be denied, for everyone.',
+          ]}
           change={{ engines: { [engine]: !enabled } }}
         />
       ))}

@@ -31,7 +31,11 @@ export function Fleet(): ReactNode {
     </>
   );
   return (
-    <Panel title="Fleet" description="A machine is behind when its policy has changed since it last asked." actions={filters}>
+    <Panel
+      title="Fleet"
+      description="A machine is behind when its policy has changed since it last asked."
+      actions={filters}
+    >
       <PagedTable
         label="Fleet"
         pages={pages}

@@ -21,7 +21,10 @@ export default function ToolsPage(): ReactNode {
     </Loaded>
   );
   return (
-    <Page title="Coding tool control" description="Which tools may run, what each can be made to enforce, and where they are.">
+    <Page
+      title="Coding tool control"
+      description="Which tools may run, what each can be made to enforce, and where they are."
+    >
       <PageTabs
         tabs={[
           { id: 'engines', label: 'Engines', content: overview },

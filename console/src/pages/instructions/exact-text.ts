@@ -1,0 +1,47 @@
+// A textarea turns every line ending into a line feed. These carry an edit made there back to the exact text.
+import { diffArrays } from 'diff';
+
+const BOM = '\ufeff';
+const ENDING = /\r\n|\r|\n/g;
+
+/** The text as an editor shows it: line feeds, and no byte order mark. */
+export function toEditable(exact: string): string {
+  return exact.slice(exact.startsWith(BOM) ? 1 : 0).replace(ENDING, '\n');
+}
+
+/** One ending for each edited line. A line that replaces another takes its ending, and a new one its neighbour's. */
+function alignEndings(before: string[], endings: readonly string[], after: string[]): string[] {
+  const endingAt = (line: number): string => endings[Math.max(Math.min(line, endings.length - 1), 0)] ?? '\n';
+  if (new Set(endings).size <= 1) return after.map(() => endingAt(0));
+  const aligned: string[] = [];
+  let line = 0;
+  let replaced = 0;
+  for (const { added, removed, count } of diffArrays(before, after)) {
+    for (let index = 0; index < count && !removed; index++) {
+      aligned.push(endingAt(added ? Math.min(line - replaced + index, line - 1) : line + index));
+    }
+    replaced = removed ? count : 0;
+    if (!added) line += count;
+  }
+  return aligned;
+}
+
+/** `edited`, with the byte order mark of `exact` and the endings of its lines. */
+export function toExact(exact: string, edited: string): string {
+  const lines = edited.split('\n');
+  const endings = alignEndings(toEditable(exact).split('\n'), exact.match(ENDING) ?? [], lines);
+  const ended = lines.map((line, index) => {
+    if (index === lines.length - 1) return line;
+    // A lone CR and then a lone LF would read as one ending, and the empty line between them would be lost.
+    if (line === '' && endings[index] === '\n' && endings[index - 1] === '\r') endings[index] = '\r\n';
+    return line + (endings[index] ?? '');
+  });
+  return (exact.startsWith(BOM) ? BOM : '') + ended.join('');
+}
+
+/** Such as `CRLF` or `Mixed line endings, BOM`. */
+export function describeForm(exact: string): string {
+  const [ending = '\n', other] = new Set(exact.match(ENDING));
+  const name = other ? 'Mixed line endings' : ending.replace('\r', 'CR').replace('\n', 'LF');
+  return exact.startsWith(BOM) ? `${name}, BOM` : name;
+}
