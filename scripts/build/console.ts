@@ -3,6 +3,8 @@ import { build } from 'vite';
 
 /** Bundles the web console into dist/console, which the server serves. Types are checked by `npm run typecheck`. */
 export async function buildConsole(): Promise<void> {
+  // Vite follows this, and would bundle React's development build under a test runner.
+  process.env.NODE_ENV = 'production';
   await build({
     configFile: false,
     root: 'console',
@@ -16,6 +18,12 @@ export async function buildConsole(): Promise<void> {
       assetsInlineLimit: 0,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1000,
+      rolldownOptions: {
+        // Reads only the icons and components that are used, of thousands.
+        experimental: { lazyBarrel: true },
+        // The libraries' "use client" means nothing without server components.
+        checks: { moduleLevelDirective: false, pluginTimings: false },
+      },
     },
   });
 }

@@ -62,7 +62,7 @@ function Outcomes({ outcomes, interval }: Counts & { interval: Interval }): Reac
         textColor="var(--mantine-color-dimmed)"
         xAxisProps={{ minTickGap: 24 }}
         yAxisProps={{ allowDecimals: false, width: 44 }}
-        barChartProps={{ 'aria-label': `Decisions per ${interval}, by outcome` }}
+        barChartProps={{ title: `Decisions per ${interval}, by outcome` }}
       />
     </>
   );
