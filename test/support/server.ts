@@ -100,9 +100,9 @@ export async function startGovern(settings = {}) {
     /** Another process on the same stores. */
     addReplica,
     /** Cheap: use one for each test. */
-    async createOrg() {
+    async createOrg(name = 'Test') {
       const admin = { email: 'admin@example.com', name: 'Admin' };
-      const created = await ok(operator.admin.post('/api/v1/orgs', { name: 'Test', admin }));
+      const created = await ok(operator.admin.post('/api/v1/orgs', { name, admin }));
       return organisation(url, created.id, created.user_id, created.token);
     },
     async stop() {

@@ -1,0 +1,76 @@
+import { ok } from '../../support/server.js';
+import { field, press, see, type Rig } from '../browser.js';
+
+export function shell({ govern, open }: Rig) {
+  describe('the shell', () => {
+    it('signs in with a key, returns to the page that was asked for, and signs out', async () => {
+      const org = await govern.createOrg();
+      const page = await open(null, '/hooks?status=pending');
+      await page.getByLabel('API key').fill('not-a-key');
+      await page.keyboard.press('Enter');
+      await page.getByRole('alert').waitFor();
+      await page.getByLabel('API key').fill(` ${org.admin.token} `);
+      await page.keyboard.press('Enter');
+      await see(page, 'No hook has that status');
+
+      await page.getByRole('button', { name: /^Account/ }).click();
+      await page.getByRole('menuitem', { name: 'Sign out' }).click();
+      await page.getByLabel('API key').waitFor();
+      expect((await page.request.get(`/api/v1/orgs/${org.id}/me`)).status()).toBe(401);
+    });
+
+    it('follows a one-time link, and never returns to another site', async () => {
+      const org = await govern.createOrg();
+      const { hash } = new URL((await ok(org.admin.post('/sign-in-links'))).url);
+      const page = await open(null, `/sign-in?return_to=//127.0.0.1:1/${hash}`);
+      await see(page, 'No rules yet');
+      expect(page.url()).toBe(`${govern.url}/policy`);
+    });
+
+    it('shows people only what their roles allow, until they are removed', async () => {
+      const org = await govern.createOrg();
+      await org.rule('shell', 'dd *', 'deny');
+      const auditor = await open(await org.member(['auditor']), '/');
+      await see(auditor, 'dd *');
+      expect(await auditor.getByRole('button', { name: /New rule|Edit|Delete/ }).count()).toBe(0);
+
+      const developer = await org.member();
+      const page = await open(developer, '/policy');
+      await see(page, 'Your roles do not include this page');
+      const links = page.getByRole('navigation').getByRole('link');
+      expect(await links.allTextContents()).toEqual(['Agent approvals', 'Organisation']);
+      await ok(org.admin.delete(`/members/${developer.id}`));
+      await links.last().click();
+      await page.getByLabel('API key').waitFor();
+    });
+
+    it('says that it is loading, says why it could not, and tries again', async () => {
+      const page = await open((await govern.createOrg()).admin, '/templates');
+      const held = new Promise<{ abort }>((hold) => page.route('**/agent-policy/rules?*', hold));
+      await page.getByRole('link', { name: 'Agent policy' }).click();
+      const request = await held;
+      await page.getByRole('status', { name: 'Loading' }).waitFor();
+      await page.route('**/agent-policy/rules?*', (route) => route.abort());
+      await request.abort();
+      await see(page, 'The server could not be reached.');
+      await page.unrouteAll();
+      await press(page, 'Try again');
+      await see(page, 'No rules yet');
+    });
+
+    it('works by keyboard, and gives the focus back after a dialog', async () => {
+      const org = await govern.createOrg();
+      const page = await open(org.admin, '/organisation?tab=teams');
+      await see(page, 'No teams yet');
+      const focused = () => page.locator(':focus').textContent();
+      await page.keyboard.press('Tab');
+      expect(await focused()).toBe('Skip to the page');
+      for (const key of ['Enter', 'Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+      await field(page, 'Name').and(page.locator(':focus')).waitFor();
+      await page.keyboard.type('Firmware\n');
+      await page.getByRole('dialog').waitFor({ state: 'detached' });
+      expect(await focused()).toBe('Add team');
+      expect((await ok(org.admin.get('/teams'))).items).toMatchObject([{ name: 'Firmware' }]);
+    });
+  });
+}

@@ -1,0 +1,10 @@
+import { useConsole } from './browser.js';
+import { activity } from './jobs/activity.js';
+import { instructions } from './jobs/instructions.js';
+import { organisation } from './jobs/organisation.js';
+import { policy } from './jobs/policy.js';
+import { shell } from './jobs/shell.js';
+
+const rig = useConsole();
+
+for (const jobs of [shell, policy, activity, instructions, organisation]) jobs(rig);
