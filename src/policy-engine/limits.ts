@@ -5,8 +5,8 @@ export const LIMITS = {
   /** Of a path, host, branch, package, hook, tool or model. */
   targetCharacters: 8192,
   lineCharacters: 131_072,
-  /** Of a line and all the scripts nested in it. */
-  parsedCharacters: 524_288,
+  /** Of a line, counted again for each nested script, wrapper and expansion. */
+  parsedCharacters: 1_048_576,
   /** Substitutions, nested scripts and wrappers inside each other. */
   nestingLevels: 24,
   /** Brackets and compound commands inside each other. */

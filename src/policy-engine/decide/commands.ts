@@ -57,19 +57,18 @@ export class CommandRules {
     const spell = ({ text, spelled }: Arg): string => (text === home ? '~' : spelled);
     const texts = new Set<string>();
     const unknown = new Set<string>();
+    const expanded = new Set<string>();
     for (const form of [words, ...forms]) {
       const text = form.map(spell).join(' ');
       texts.add(text).add(shownCommand(form));
+      if (text.includes('~')) expanded.add(form.map((word) => word.text).join(' '));
       if (text.includes('\r')) texts.add(text.replaceAll('\r', ''));
       if (text.includes(HOLE)) for (const outline of outlines(form)) unknown.add(outline);
     }
-    const finding = settle(
-      this.policy,
-      'shell',
-      action,
-      { direct, indirect: this.restricting(texts, matches) },
-      tentative,
-    );
+    // Otherwise `rm -rf ~/build` would meet `rm -rf /*`.
+    const byHome = this.restricting(expanded, matches).filter(({ rule }) => rule.pattern.includes(home));
+    const indirect = [...this.restricting(texts, matches), ...byHome];
+    const finding = settle(this.policy, 'shell', action, { direct, indirect }, tentative);
     if (tentative || (unknown.size === 0 && !dynamic)) return finding;
 
     const advice = 'part of it is known only when it runs, so write that out';

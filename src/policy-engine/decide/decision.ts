@@ -40,8 +40,8 @@ export function describeAction(kind: Kind, target: string): string {
   return `${NOUNS[kind]} ${quote(target.replace(/^\/<home>/, '~').replace(/^\/<project>\/?/, './'))}`;
 }
 
-function nameRule({ scope, effect, kind, pattern }: Rule): string {
-  return `${OWNERS[scope]}'s ${effect} rule ${quote(pattern)} (${kind}, ${scope} scope)`;
+function nameRule({ scope, kind, pattern }: Rule): string {
+  return `${OWNERS[scope]}'s rule ${quote(pattern)} (${kind}, ${scope} scope)`;
 }
 
 const rationale = ({ description }: Rule): string => (description ? ` ${description}` : '');

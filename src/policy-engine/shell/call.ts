@@ -15,6 +15,7 @@ export interface Shell {
 /** What a command leaves behind when it succeeds. */
 interface Result {
   at: Whereabouts;
+  moved?: boolean;
   /** It may have moved the shell even if it failed. */
   partly?: boolean;
   output?: string;
@@ -87,6 +88,12 @@ export class Call {
 
   imply(action: Implied): void {
     if (!this.scope.tentative) this.line.add(action);
+  }
+
+  /** A command can be read in several ways, and each reading adds a place where the shell may end up. */
+  moveShell(to: Whereabouts): void {
+    this.result.at = this.result.moved ? either(this.result.at, to) : to;
+    this.result.moved = true;
   }
 
   /** Moves the program into a folder. */

@@ -19,8 +19,10 @@ export interface Program {
   readonly flags?: string;
   /** What each operand is. One may repeat. */
   readonly operands?: readonly Operand[];
-  /** The repeated operand when none is given and nothing is piped in. */
+  /** The repeated operand when none is given. */
   readonly otherwise?: string;
+  /** It reads what is piped in, and then not `otherwise`. */
+  readonly prefersInput?: boolean;
   /** What changes when one of these options is present. Later entries win. */
   readonly when?: Readonly<Record<string, Program>>;
   /** Subcommands. They inherit the options, and rules see the command without the options before them. */

@@ -17,6 +17,7 @@ export function applyRedirects(
     const around = line.surroundings(at);
     // Text on another descriptor can be copied to standard input, so it is added and not put in its place.
     const feed = (text: string): void => {
+      line.spend(text.length);
       input = redirect.descriptor ? `${input ?? HOLE}\n${text}` : text;
     };
     if (redirect.type === 'HereDoc') {
@@ -29,7 +30,8 @@ export function applyRedirects(
       continue;
     }
     const { operator } = redirect;
-    if (operator.startsWith('<')) input = `${input ?? ''}\n${HOLE}`;
+    if (operator === '<' && redirect.target.value === '/dev/null' && !redirect.descriptor) input = undefined;
+    else if (operator.startsWith('<')) input = `${input ?? ''}\n${HOLE}`;
     if (operator === '<&' || (operator === '>&' && /^(\d+-?|-)$/.test(redirect.target.value))) continue;
     const written = expandWord(redirect.target, around);
     for (const { text } of [...written, ...(withMatches(written, line, at) ?? [])]) {

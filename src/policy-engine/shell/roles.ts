@@ -1,4 +1,3 @@
-import { isWithin, under } from '../disk/site.js';
 import { authorityOf, parseAddress, schemeOf } from '../patterns/host.js';
 import { canonicalPackage } from '../patterns/package.js';
 import { baseName, HOLE } from '../text.js';
@@ -96,11 +95,6 @@ export function assign(call: Call, text: string): void {
   subscripts(call, text);
   if (COMMAND_VARIABLES.test(name)) call.possibleScript(value);
   if (/^(https?|all)_proxy$/i.test(name) && value !== '') connect(call, value);
-}
-
-/** Whether the shell is certainly inside the project, where the branch is known. */
-export function isInProject({ at, line }: Call): boolean {
-  return at.folders.every((folder) => isWithin(under(folder, '.', true), line.site.root));
 }
 
 const ROLES = {

@@ -41,6 +41,7 @@ export function runCommand(call: Call, all: readonly Arg[]): void {
 function runProgram(call: Call, compiled: Compiled, name: readonly Arg[], words: readonly Arg[]): void {
   const { program: row, valued } = compiled;
   const start = call.at;
+  call.line.spend(words.reduce((sum, { text }) => sum + text.length, name.length + words.length));
   for (const given of readings(row.before?.(words) ?? words, compiled)) {
     call.at = start;
     const changes = Object.entries(row.when ?? {}).filter(([names]) => hasOption(given, names));
@@ -74,7 +75,10 @@ function applyOperands(call: Call, program: Program, given: Arguments): void {
   const kinds = program.operands ?? [];
   const repeated = kinds.findIndex((kind) => kind.endsWith('...'));
   const roleOf = (kind: Operand): Role => kind.replace('...', '') as Role;
-  const isDefaulted = program.otherwise && given.operands.length === repeated && call.scope.input === undefined;
+  const isDefaulted =
+    program.otherwise &&
+    given.operands.length === repeated &&
+    !(program.prefersInput && call.scope.input !== undefined);
   const operands = isDefaulted ? [...given.operands, literal(program.otherwise)] : given.operands;
   const context = { call, program, given: { ...given, operands } };
 

@@ -173,6 +173,8 @@ class Walker implements Shell {
         if (node.text.endsWith('@P}')) this.call([UNKNOWN], false, at, frame);
         if (node.operation?.operator.endsWith('=')) this.line.setsQuietly(node.parameter, frame);
         break;
+      default:
+        break;
     }
     const index = 'index' in node ? node.index : undefined;
     forEachChild(node, (child) => {
@@ -201,20 +203,22 @@ class Walker implements Shell {
     const plain = !node.name || !/['"\\{]/.test(node.name.text);
     const outcome = this.call(words, plain, at, { ...frame, input });
     for (const part of redirected) this.line.add(part);
-    const ok = this.callFunction(node.name?.value ?? '', outcome.ok, { ...frame, input });
-    return ok === outcome.ok ? outcome : settled(either(ok, outcome.failed));
+    const called = this.callFunction(node.name?.value ?? '', at, { ...frame, input });
+    return called ? settled(either(called, anyway(outcome))) : outcome;
   }
 
   private call(words: readonly Arg[], plain: boolean, at: Whereabouts, scope: Scope): Outcome {
     const call = Call.begin(this, words, plain, at, scope);
     runCommand(call, words);
-    return { ok: call.result.at, failed: call.result.partly ? either(at, call.result.at) : at, ...call.result };
+    const { at: ok, partly, output } = call.result;
+    return { ok, failed: partly ? either(at, ok) : at, output };
   }
 
   /** A function's body was judged where it was defined; here it may run in another folder. */
-  private callFunction(name: string, at: Whereabouts, scope: Scope): Whereabouts {
+  private callFunction(name: string, at: Whereabouts, scope: Scope): Whereabouts | null {
     const defined = this.line.functions.get(name);
-    if (!defined || this.calling.has(name)) return at;
+    if (!defined || this.calling.has(name)) return null;
+    this.line.spend(defined.node.end - defined.node.pos);
     this.calling.add(name);
     const after = this.children(defined.node, at, { ...this.line.deeper(scope), source: defined.source });
     this.calling.delete(name);

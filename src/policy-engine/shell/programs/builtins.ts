@@ -19,11 +19,14 @@ function changeFolder(call: Call, folder: string): void {
     call.enter(folder);
     if (line.assigned.has('CDPATH')) call.at = either(call.at, { folders: [HOLE], branches: [] });
   }
-  call.result.at = call.at;
+  // Behind a wrapper, `cd` may be a program of its own, which leaves the shell where it was.
+  if (call.command.words[0]?.text !== call.command.forms.at(-1)?.[0]?.text) call.moveShell(call.result.at);
+  call.moveShell(call.at);
 }
 
 function staysInShell(call: Call, after: Whereabouts): void {
-  Object.assign(call.result, { at: after, partly: true });
+  call.moveShell(after);
+  call.result.partly = true;
 }
 
 /** Runs a script file. Its text is not looked at, unless it is really the standard input or a substitution. */

@@ -1,17 +1,31 @@
+import { isWithin, under, type Site } from '../../disk/site.js';
 import { baseName, HOLE } from '../../text.js';
 import { hasOption, valuesOf, type Arguments } from '../arguments.js';
 import type { Call } from '../call.js';
 import { either } from '../line.js';
 import type { Program, ProgramTable, Runner } from '../program.js';
-import { connect, isInProject, remoteOf } from '../roles.js';
+import { connect, remoteOf } from '../roles.js';
 import { literal, type Arg } from '../words.js';
 
 const OTHER_REPOSITORY = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_CONFIG_COUNT', 'GIT_CONFIG_PARAMETERS', 'GIT_CONFIG_GLOBAL'];
 const COMMAND_SETTINGS =
   /^(core\.(pager|editor|sshcommand|fsmonitor|askpass)|diff\.external|sequence\.editor|pager\..*|credential.*\.helper)$/;
 
+/** The top of the work tree that holds a folder, as far as can be seen. */
+function workTreeOf(folder: string, { root, files }: Site): string {
+  if (folder === HOLE) return HOLE;
+  const real = files?.realPath(folder) ?? under(folder, '.', true);
+  for (let at = real; files && at !== '/'; at = under(at, '..', true)) if (files.realPath(`${at}/.git`)) return at;
+  return isWithin(real, root) ? root : real;
+}
+
+/** The branch is known only for the repository that the line starts in. */
+function isInFirstRepository({ at, line: { site } }: Call): boolean {
+  return at.folders.every((folder) => workTreeOf(folder, site) === workTreeOf(site.cwd, site));
+}
+
 function currentBranches(call: Call): readonly string[] {
-  const isKnown = isInProject(call) && !OTHER_REPOSITORY.some((name) => call.line.assigned.has(name));
+  const isKnown = isInFirstRepository(call) && !OTHER_REPOSITORY.some((name) => call.line.assigned.has(name));
   return isKnown ? call.at.branches : [HOLE];
 }
 
@@ -39,14 +53,15 @@ function push(call: Call, given: Arguments): void {
 }
 
 function moveTo(call: Call, branches: readonly string[]): void {
-  call.result.at = { ...call.result.at, branches: isInProject(call) ? branches : [...call.result.at.branches, HOLE] };
+  const { at } = call.result;
+  call.moveShell({ ...at, branches: isInFirstRepository(call) ? branches : [...at.branches, HOLE] });
 }
 
 function switchBranch(call: Call, given: Arguments, couldBeFile: boolean): void {
   const [created] = valuesOf(given, '-b -B -c -C --create --force-create --orphan');
   const [named, ...paths] = given.operands;
   if (created) return moveTo(call, [created.text.includes(HOLE) ? HOLE : created.text]);
-  if (!named || paths.length > 0) return;
+  if (!named || paths.length > 0 || named.text === '.') return;
   const isPlain = !/^-$|@\{|\0/.test(named.text) && !hasOption(given, '-t --track');
   const branch = isPlain ? named.text : HOLE;
   moveTo(call, couldBeFile ? [...call.at.branches, branch] : [branch]);
@@ -54,7 +69,7 @@ function switchBranch(call: Call, given: Arguments, couldBeFile: boolean): void 
 
 /** After it, a bare `git push` could go anywhere. */
 function losesBranch(call: Call): void {
-  call.result.at = either(call.result.at, { folders: [], branches: [HOLE] });
+  call.moveShell(either(call.result.at, { folders: [], branches: [HOLE] }));
 }
 
 function setting(call: Call, name: string, value: string): void {
@@ -117,8 +132,9 @@ const SUBCOMMANDS: ProgramTable = {
     },
     operands: ['repository'],
     then(call, { operands: [source, folder] }) {
-      const name = folder?.text ?? baseName(source?.text.replace(/.*:/s, '') ?? '').replace(/\.git$/, '');
+      const name = folder?.text ?? baseName(source?.text.replace(/^.*:/s, '') ?? '').replace(/\.git$/, '');
       call.write(name, { tentative: true });
+      losesBranch(call);
       if (source && remoteOf(source.text) === null) call.read(source.text, { tentative: true });
     },
   },
@@ -141,9 +157,10 @@ const SUBCOMMANDS: ProgramTable = {
   checkout: {
     options: { text: '-b -B --orphan' },
     // What follows `--` is a path, so the word before it cannot be the only operand.
-    before: (words) => words.flatMap((word) => (word.text === '--' ? [word, literal('')] : [word])),
+    before: (words) =>
+      words.flatMap((word, at) => (word.text === '--' && words[at + 1] ? [word, literal('')] : [word])),
     operands: ['maybe-write...'],
-    then: (call, given) => switchBranch(call, given, /\.\w*[a-z]\w*$|^\.$/i.test(given.operands[0]?.text ?? '')),
+    then: (call, given) => switchBranch(call, given, true),
   },
   switch: {
     options: { text: '-c -C --create --force-create --orphan' },
@@ -155,6 +172,7 @@ const SUBCOMMANDS: ProgramTable = {
     options: { script: '-x --exec', text: '--onto -s --strategy -X' },
     then: (call, { operands }) => void (operands.length > 1 && losesBranch(call)),
   },
+  'worktree init': { then: losesBranch },
   bisect: { commands: { run: { operands: ['command'] } } },
   'filter-branch': {
     options: { script: '--tree-filter --index-filter --env-filter --msg-filter --commit-filter --parent-filter' },

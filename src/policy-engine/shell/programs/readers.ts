@@ -88,11 +88,13 @@ export const READERS: ProgramTable = {
     },
     operands: ['text', 'read...'],
     ...SEARCHES_FOLDERS,
+    prefersInput: true,
     when: { '-e --regexp -f --file': PATTERN_GIVEN, '--files --version -V --help -h --type-list': { operands: [] } },
   },
   'ag ack': {
     options: { text: '-A -B -C -G -g -m --ignore --ignore-dir', script: '--pager' },
     operands: ['text', 'read...'],
+    prefersInput: true,
     ...SEARCHES_FOLDERS,
   },
 

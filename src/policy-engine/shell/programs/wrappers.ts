@@ -125,8 +125,8 @@ export const WRAPPERS: ProgramTable = {
     privileged: true,
   }),
 
-  env: wrapper('-u --unset -a --argv0 -P', {
-    options: { folder: '-C --chdir', port: '-S --split-string' },
+  env: wrapper('-u --unset -a --argv0 -P -S --split-string', {
+    options: { folder: '-C --chdir' },
     before: (words) => words.map((word, index) => (index === 0 && word.text === '-' ? literal('-i') : word)),
     when: {
       '-S --split-string': {
