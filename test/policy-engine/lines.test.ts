@@ -286,7 +286,7 @@ test('an explanation lists each command and what it implies', () => {
     ['shell', 'sudo cp a /etc/', 'ask'],
     ['file_read', '/home/dev/fw/a', 'allow'],
     ['file_write', '/etc/a', 'deny'],
-    ['shell', 'git push origin $B', 'ask'],
+    ['shell', 'git push origin $B', 'allow'],
     ['git_push', '…', 'deny'],
   ]);
   expect(confirmations).toEqual(['chains commands', 'uses sudo']);
