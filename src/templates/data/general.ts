@@ -84,7 +84,10 @@ const destruction = [
   ...approve(
     'shell',
     'This changes or removes shared infrastructure, so a second person approves it.',
-    commands('terraform apply', 'terraform destroy', 'tofu apply', 'tofu destroy', 'pulumi up', 'pulumi destroy'),
+    commands(
+      ...['terraform apply', 'terraform destroy', 'terraform -chdir=* apply', 'terraform -chdir=* destroy'],
+      ...['tofu apply', 'tofu destroy', 'pulumi up', 'pulumi destroy'],
+    ),
   ),
   ...confirm(
     'shell',
