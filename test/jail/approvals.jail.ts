@@ -111,7 +111,7 @@ describeEngines(
 
     test('can block a call, and cannot overturn a denial', async () => {
       const allow = { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'allow' } };
-      const script = `#!/bin/sh\nif grep -q blocked; then echo "Not that one." >&2; exit 2; fi\necho '${JSON.stringify(allow)}'\n`;
+      const script = `#!/bin/sh\nif grep -q blocked; then echo "Not that one" >&2; exit 2; fi\necho '${JSON.stringify(allow)}'\n`;
       const { machine } = await scenario(engine, async (org) => {
         await allowTouch(org);
         await org.rule('shell', 'touch denied', 'deny');
@@ -123,7 +123,7 @@ describeEngines(
         names.map((name) => shell(`touch ${name}`)),
       );
       expect(await machine.created(...names)).toEqual(['allowed']);
-      expect(run.results[0]).toContain('Not that one.');
+      expect(run.results[0]).toContain('Not that one');
     });
   },
   ['claude-code', 'codex'],
