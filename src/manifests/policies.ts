@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { EngineId } from '../engines/ids.js';
 import { composePolicy } from '../manifest-format/compose.js';
 import type { OrganisationPolicy, PolicyDocument } from '../manifest-format/policy-document.js';
+import { writePolicy } from '../manifest-format/policy-text.js';
 import { teamsOf, type OrganisationState } from '../organisations/state.js';
 import type { Config } from '../platform/config.js';
 import { CONFIG } from '../platform/tokens.js';
@@ -39,7 +40,7 @@ interface Basis {
 }
 
 function personalPolicy(document: PolicyDocument, ignored: readonly IgnoredRule[]): PersonalPolicy {
-  const text = JSON.stringify(document);
+  const text = writePolicy(document);
   return { document, ignored, text, sha256: hash('sha256', text), judge: compilePolicy(document) };
 }
 

@@ -77,7 +77,15 @@ export interface EffectivePolicy {
   readonly confirm_compound_commands: boolean;
   /** Higher scope first, then older first. */
   readonly rules: readonly EffectiveRule[];
+  /** Spares a short-lived process from reading all of `rules`. */
+  readonly find?: RuleFinder;
 }
+
+/**
+ * One kind's rules in the policy's order, with ranks that rise in that order. With `program`, it may leave out the
+ * shell rules whose first word is literal text other than that.
+ */
+export type RuleFinder = (kind: Kind, program?: string) => readonly { rule: EffectiveRule; rank: number }[];
 
 export interface Action {
   readonly kind: Kind;

@@ -1,5 +1,6 @@
 import type { ManifestAnswer, ManifestClaims } from '../../manifest-format/manifest.js';
 import type { PolicyDocument } from '../../manifest-format/policy-document.js';
+import { readPolicy } from '../../manifest-format/policy-text.js';
 import { sha256, tagOf } from '../digest.js';
 import { EndpointError, ManifestRefused } from '../errors.js';
 import { listIfPresent, readIfPresent, removeIfPresent, writeAtomically } from '../machine/files.js';
@@ -33,7 +34,7 @@ export function slotTag({ engine, project }: Slot): string {
 }
 
 export function parsePolicy({ policyBytes }: HeldManifest): PolicyDocument {
-  const policy = JSON.parse(policyBytes.toString()) as PolicyDocument;
+  const policy = readPolicy(policyBytes);
   if (policy.format === 1) return policy;
   throw new EndpointError(`the policy has format ${String(policy.format)}; this keystone-agent needs an update`);
 }
@@ -75,7 +76,7 @@ export class ManifestStore {
     if (typeof record?.manifest !== 'string') return null;
     try {
       const claims = this.verify(record.manifest, slot);
-      const policyBytes = this.readPolicy(claims.policy_sha256);
+      const policyBytes = this.storedPolicy(claims.policy_sha256);
       return policyBytes && comparePositions(claims, entry) === 0 && !claims.revoked ? { claims, policyBytes } : null;
     } catch (error) {
       if (error instanceof ManifestRefused) return null;
@@ -117,13 +118,13 @@ export class ManifestStore {
     return this.entries.find(({ shelf }) => shelf === tag);
   }
 
-  private readPolicy(digest: string): Buffer | null {
+  private storedPolicy(digest: string): Buffer | null {
     const bytes = readIfPresent(this.endpoint.state.file('policies', digest), { followLink: false });
     return bytes && sha256(bytes) === digest ? bytes : null;
   }
 
   private storePolicy(digest: string, policy: string | undefined): void {
-    if (policy === undefined ? !this.readPolicy(digest) : sha256(policy) !== digest) {
+    if (policy === undefined ? !this.storedPolicy(digest) : sha256(policy) !== digest) {
       throw new ManifestRefused('digest', 'its policy is not the one that was signed');
     }
     if (policy !== undefined) writeAtomically(this.endpoint.state.file('policies', digest), policy);

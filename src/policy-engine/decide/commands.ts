@@ -13,6 +13,9 @@ interface CommandPattern {
   readonly loose: readonly Wildcard[];
 }
 
+/** Past this many programs, reading every rule once costs less than searching for each program's. */
+const MAX_SEARCHES = 16;
+
 function firstWord(text: string): string {
   const space = text.indexOf(' ');
   return space < 0 ? text : text.slice(0, space);
@@ -41,11 +44,10 @@ function outlines(words: readonly Arg[]): string[] {
 
 /** Judges simple commands by the shell rules. */
 export class CommandRules {
-  private readonly index: RuleIndex<CommandPattern>;
+  private whole: RuleIndex<CommandPattern> | undefined;
+  private readonly byProgram = new Map<string, RuleIndex<CommandPattern>>();
 
-  constructor(private readonly policy: EffectivePolicy) {
-    this.index = new RuleIndex(policy, 'shell', keyOf, compile);
-  }
+  constructor(private readonly policy: EffectivePolicy) {}
 
   judge({ words, plain, forms, tentative, dynamic }: SimpleCommand, home: string): Finding {
     const action = describeAction('shell', shownCommand(words));
@@ -83,7 +85,17 @@ export class CommandRules {
 
   private candidates(text: string): readonly Indexed<CommandPattern>[] {
     const word = firstWord(text);
-    return word.includes(HOLE) ? this.index.all : this.index.candidates([word]);
+    return word.includes(HOLE) ? this.indexFor().all : this.indexFor(word).candidates([word]);
+  }
+
+  private indexFor(program?: string): RuleIndex<CommandPattern> {
+    const { policy, byProgram } = this;
+    if (this.whole || program === undefined || !policy.find || byProgram.size === MAX_SEARCHES) {
+      return (this.whole ??= new RuleIndex(policy, 'shell', keyOf, compile));
+    }
+    const index = byProgram.get(program) ?? new RuleIndex(policy, 'shell', keyOf, compile, program);
+    byProgram.set(program, index);
+    return index;
   }
 
   private restricting(texts: Iterable<string>, test: typeof matches): Indexed<CommandPattern>[] {

@@ -23,12 +23,13 @@ export class RuleIndex<Pattern> {
   private readonly keyed = new Map<string, Indexed<Pattern>[]>();
 
   constructor(
-    { rules }: EffectivePolicy,
+    policy: EffectivePolicy,
     kind: Kind,
     keyOf: (pattern: string) => string | undefined,
     compile: (pattern: string) => Pattern,
+    program?: string,
   ) {
-    rules.forEach((rule, rank) => {
+    const file = (rule: Entry['rule'], rank: number): void => {
       if (rule.kind !== kind) return;
       const entry = new Indexed(rule, rank, compile);
       const key = keyOf(rule.pattern);
@@ -36,7 +37,9 @@ export class RuleIndex<Pattern> {
       if (filed) filed.push(entry);
       else this.keyed.set(key ?? '', [entry]);
       this.all.push(entry);
-    });
+    };
+    if (policy.find) for (const { rule, rank } of policy.find(kind, program)) file(rule, rank);
+    else policy.rules.forEach(file);
   }
 
   /** The rules that a target with these keys could match. */
