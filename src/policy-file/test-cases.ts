@@ -1,7 +1,6 @@
 import { teamsOf, type OrganisationState } from '../organisations/state.js';
 import { invalid } from '../platform/errors.js';
-import * as engine from '../policy-engine/index.js';
-import { effectiveRules, normaliseProject, type Judge, type Subject } from '../policy-engine/index.js';
+import { compilePolicy, effectiveRules, normaliseProject, type Judge, type Subject } from '../policy-engine/index.js';
 import type { Policy } from './differences.js';
 import type { Remark } from './dto.js';
 import { POLICY_FILE_LIMITS } from './limits.js';
@@ -34,7 +33,7 @@ export function failuresOf(cases: readonly TestCase[], { rules, settings }: Poli
     if (!judges.has(key) && judges.size === testSubjects) {
       throw invalid('limit_reached', `The tests may use ${testSubjects} combinations of teams and project.`);
     }
-    const judge = judges.get(key) ?? engine.compilePolicy(effectiveRules(rules, settings, subject).policy);
+    const judge = judges.get(key) ?? compilePolicy(effectiveRules(rules, settings, subject).policy);
     judges.set(key, judge);
     return judge;
   };

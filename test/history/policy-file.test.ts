@@ -157,7 +157,7 @@ test('a failing test case stops the apply', async () => {
   const org = await createOrg();
   const { status, stderr } = await policy(org, 'apply', yaml(SAMPLE.replace('pattern: dd *', 'pattern: ddrescue *')));
   expect(status).toBe(1);
-  expect(stderr).toMatch(/:34: The test "shell sudo dd .*" expects deny and gets ask\./);
+  expect(stderr).toMatch(/:33: The test "shell sudo dd .*" expects deny and gets ask\./);
   expect((await settingsOf(org)).revision).toBe(2);
 });
 
