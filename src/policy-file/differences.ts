@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../../projections/write.js';
 import type { Section } from '../organisations/state.js';
 import { KINDS, type Rule } from '../policy-engine/index.js';
 import type { Settings, StoredRule } from '../policy/events.js';
-import { targetOf, whyRuleLoosens, whySettingLoosens } from './loosening.js';
+import { surroundingsOf, whyRuleLoosens, whySettingLoosens } from './loosening.js';
 
 export interface Difference {
   readonly section: Section;
@@ -57,23 +56,27 @@ function settingsByPath(settings: Settings): Map<string, unknown> {
 }
 
 /** One difference for each single setting. */
-export function settingsDifferences(before: Settings, after: Settings): Difference[] {
+export function settingsDifferences(
+  before: Settings,
+  after: Settings,
+  around = surroundingsOf([], after),
+): Difference[] {
   const was = settingsByPath(before);
   const moved = KINDS.filter((kind) => before.kinds[kind].default !== after.kinds[kind].default);
   return [...settingsByPath(after)]
     .filter(([key]) => !moved.some((kind) => key === `configured_defaults.${kind}`))
     .flatMap(([key, value]) =>
-      differenceOf('settings', key, [was.get(key) ?? null, value], () => whySettingLoosens(key, before, after)),
+      differenceOf('settings', key, [was.get(key) ?? null, value], () => whySettingLoosens(key, before, around)),
     );
 }
 
 export function policyDifferences(before: Policy, after: Policy): Difference[] {
-  const around = { settings: after.settings, rivals: groupBy(after.rules, targetOf) };
+  const around = surroundingsOf(after.rules, after.settings);
   const byId = ({ rules }: Policy): Map<string, Rule> => new Map(rules.map((rule) => [rule.id, rule]));
   const [was, is] = [byId(before), byId(after)];
   const rules = [...new Set([...was.keys(), ...is.keys()])].flatMap((id) => {
     const pair = [was.get(id) ?? null, is.get(id) ?? null] as const;
     return differenceOf('rules', id, pair, () => whyRuleLoosens(...pair, around));
   });
-  return [...settingsDifferences(before.settings, after.settings), ...rules];
+  return [...settingsDifferences(before.settings, after.settings, around), ...rules];
 }

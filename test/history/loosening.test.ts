@@ -70,3 +70,12 @@ test('a change that is not marked as loosening makes no decision looser for anyo
     { seed: 3, numRuns: 2_000 },
   );
 });
+
+test('removing an allow rule is marked when that disarms a project’s ask rule', () => {
+  const [allow, ask] = ['allow', 'ask approvers'].map((level) => ({ level, locked: false }));
+  const stances = SLOTS.map((_, index) => ({ 2: allow, 4: allow, 11: ask })[index] ?? null);
+  const [before, after] = [stances, stances.with(2, null)].map((chosen) =>
+    policyOf(chosen, { default: 'deny', delegation: 'teams' }),
+  );
+  expect(policyDifferences(before, after)).toMatchObject([{ loosens: true }]);
+});
