@@ -5,7 +5,6 @@ import type { DataSource } from 'typeorm';
 import { KeyedQueue } from '../src/event-store/keyed-queue.js';
 import {
   InvalidLogPositionError,
-  StoreUnavailableError,
   type EventStore,
   type LogPage,
   type LogPosition,
@@ -14,6 +13,7 @@ import {
 import { SharedRuns } from '../src/event-store/shared-runs.js';
 import type { StreamWatch } from '../src/event-store/stream-watch.js';
 import { parseStreamName, streamName } from '../src/event-store/streams.js';
+import { isUnavailable } from '../src/platform/unavailable.js';
 import { Anchors, Cursors, Halts } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import { AheadOfLogError, assertNotAhead, groupBy, lockForWriting, recordHalt, writeEvents } from './write.js';
@@ -176,7 +176,7 @@ export class Projector {
 
   /** A store that does not answer says nothing about the events, so that is passed on. */
   private async halt(projection: Projection, orgId: string, after: LogPosition | null, err: unknown): Promise<void> {
-    if (err instanceof StoreUnavailableError) throw err;
+    if (isUnavailable(err)) throw err;
     this.log.error({ err, projection: projection.name, org_id: orgId }, 'projection halted for an organisation');
     await recordHalt(
       this.db.manager,

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DataSource, EntityManager, QueryRunner } from 'typeorm';
-import { StoreUnavailableError, type EventStore, type LogPosition } from '../src/event-store/port.js';
+import type { EventStore, LogPosition } from '../src/event-store/port.js';
 import { parseStreamName } from '../src/event-store/streams.js';
 import { walkLog } from '../src/history/log-walk.js';
+import { isUnavailable } from '../src/platform/unavailable.js';
 import { Anchors, Checkpoints, Cursors, Halts, type Halt } from './checkpoints.js';
 import type { Projection } from './projection.js';
 import { groupBy, lockOutWriters, recordHalt, writeEvents } from './write.js';
@@ -121,7 +122,7 @@ class Rebuild {
         try {
           await this.db.transaction((db) => writeEvents(db, store, projection, org_id, own));
         } catch (error) {
-          if (error instanceof StoreUnavailableError || isPostgresFault(error)) throw error;
+          if (isUnavailable(error)) throw error;
           await recordHalt(this.db, { ...id, after: this.position }, error);
         }
       }
@@ -183,9 +184,4 @@ class Rebuild {
 
 function codeOf(error: unknown): string {
   return String((error as { code?: string } | null)?.code);
-}
-
-/** A lost connection, a full disk or a shutdown, as opposed to an event that Postgres refuses. */
-function isPostgresFault(error: unknown): boolean {
-  return /^(08|40|53|57|58)/.test(codeOf(error));
 }

@@ -1,9 +1,11 @@
 import { LRUCache } from 'lru-cache';
-import { asKnown, readCommands, type Aggregate, type DomainEvent } from './aggregate.js';
+import { asKnown, readCommands, wholeCommandCount, type Aggregate, type DomainEvent } from './aggregate.js';
 import { NO_STREAM, type EventStore, type StoredEvent } from './port.js';
 import { SharedRuns } from './shared-runs.js';
 
 const MAX_CACHED_STREAMS = 2_000;
+/** The read that confirms a fold also brings this many new events, which is usually all. */
+const READ_AHEAD = 16;
 
 /**
  * A stream's state at a position. A cached one moves forward in place, a whole command at a time, so read the fields
@@ -79,21 +81,25 @@ export class StreamCache<S, E extends DomainEvent> {
     const cached = this.folds.get(stream);
     const known = cached ? { ...cached, eventId: cached.last?.id } : await this.snapshotOf?.(stream);
     if (known === undefined) return undefined;
-    const [last, newer] = await this.store.read(stream, { from: known.position, limit: 2 });
+    const [last, ...newer] = await this.store.read(stream, { from: known.position, limit: 1 + READ_AHEAD });
     if (last === undefined || last.id !== known.eventId) return undefined;
     const folded = cached ?? { state: known.state, position: known.position, last };
-    return newer === undefined ? folded : this.catchUp(stream, folded);
+    if (newer.length === READ_AHEAD) return this.catchUp(stream, folded);
+    this.fold(stream, folded, newer.slice(0, wholeCommandCount(newer)));
+    return folded;
   }
 
   private async catchUp(stream: string, folded: Folded<S>): Promise<Folded<S>> {
-    for await (const events of readCommands(this.store, stream, folded.position + 1)) {
-      try {
-        advance(this.aggregate, folded, events);
-      } catch (cause) {
-        throw new FoldError(`Event ${folded.position + 1} of ${stream} cannot be read.`, { cause });
-      }
-    }
+    for await (const events of readCommands(this.store, stream, folded.position + 1)) this.fold(stream, folded, events);
     return folded;
+  }
+
+  private fold(stream: string, folded: Folded<S>, events: readonly StoredEvent[]): void {
+    try {
+      advance(this.aggregate, folded, events);
+    } catch (cause) {
+      throw new FoldError(`Event ${folded.position + 1} of ${stream} cannot be read.`, { cause });
+    }
   }
 }
 

@@ -2,9 +2,10 @@ import { Catch, HttpException, type ArgumentsHost, type ExceptionFilter } from '
 import type { FastifyError, FastifyReply } from 'fastify';
 import { ProjectionHaltedError } from '../../projections/projector.js';
 import { IdempotencyKeyReusedError } from '../event-store/command-runner.js';
-import { AppendTooLargeError, InvalidLogPositionError, StoreUnavailableError } from '../event-store/port.js';
+import { AppendTooLargeError, InvalidLogPositionError } from '../event-store/port.js';
 import { ApiError } from '../platform/errors.js';
 import { metrics } from '../platform/metrics.js';
+import { isUnavailable } from '../platform/unavailable.js';
 import { PolicyInputError } from '../policy-engine/index.js';
 
 const CODES: Readonly<Record<number, string>> = {
@@ -13,19 +14,6 @@ const CODES: Readonly<Record<number, string>> = {
   413: 'too_large',
   415: 'unsupported_media_type',
 };
-
-/** SQLSTATE classes for lost connections, exhausted resources and shutdowns, and Node's codes for a socket's failure. */
-const UNAVAILABLE_CODE = /^(08|53|57|25P03|40P01|E(CONN|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN))/;
-const UNAVAILABLE_MESSAGE =
-  /^(Connection terminated|timeout exceeded when trying|Query read timeout|Client has encountered a connection error|Query runner already released)/;
-
-function isUnavailable(error: unknown): boolean {
-  if (!(error instanceof Error)) return false;
-  const { code, message } = error as NodeJS.ErrnoException;
-  return (
-    error instanceof StoreUnavailableError || UNAVAILABLE_CODE.test(code ?? '') || UNAVAILABLE_MESSAGE.test(message)
-  );
-}
 
 /** Anything that is not a known refusal is a 500 that tells the caller nothing of the server's insides. */
 export function toApiError(error: unknown): ApiError {
