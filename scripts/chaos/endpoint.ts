@@ -42,27 +42,23 @@ export class Endpoint {
     this.processes.push(daemon);
   }
 
-  /** One round of hook calls. A call may be denied for a fault, but one that runs has to be logged. */
+  /** One round of hook calls. It ends when an allowed command has run. */
   readonly work = async (): Promise<void> => {
-    if (await this.allows('dd if=a of=b')) throw new Error('The hook allowed a denied command.');
-    for (;;) {
-      await sleep(CALL_PAUSE_MS);
-      const command = `echo ${randomUUID()}`;
-      const allowed = await this.allows(command);
-      this.ledger.count(allowed ? 'hook calls allowed' : 'hook calls denied for a fault');
-      if (allowed) return void this.ledger.decisions.push(hash('sha256', command));
-    }
+    await this.callDenied();
+    do await sleep(CALL_PAUSE_MS);
+    while (!(await this.callAllowed()));
   };
 
-  /** Returns how to free it again. */
-  fillDisk(): () => void {
+  /** Keeps the disk full for that long, and for at least one whole call of each kind. */
+  async fillDisk(ms: number): Promise<void> {
     const filler = join(this.disk, 'filler');
     try {
       writeFileSync(filler, Buffer.alloc(DISK_BYTES));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') throw error;
     }
-    return () => rmSync(filler);
+    await Promise.all([sleep(ms), this.callDenied(), this.callAllowed()]);
+    rmSync(filler);
   }
 
   sync(): Promise<void> {
@@ -81,6 +77,19 @@ export class Endpoint {
     const outcomes = [once(holder.stdout, 'data').then(() => true), once(holder, 'close').then(() => false)];
     this.canFill = await Promise.race(outcomes).catch(() => false);
     if (this.canFill) this.disk = `/proc/${holder.pid}/root${this.disk}`;
+  }
+
+  private async callDenied(): Promise<void> {
+    if (await this.allows('dd if=a of=b')) throw new Error('The hook allowed a denied command.');
+  }
+
+  /** It may be denied for a fault, but a call that runs has to be logged. */
+  private async callAllowed(): Promise<boolean> {
+    const command = `echo ${randomUUID()}`;
+    const allowed = await this.allows(command);
+    this.ledger.count(allowed ? 'hook calls allowed' : 'hook calls denied for a fault');
+    if (allowed) this.ledger.decisions.push(hash('sha256', command));
+    return allowed;
   }
 
   private async allows(command: string): Promise<boolean> {

@@ -56,12 +56,6 @@ export function faults(cluster: Cluster, endpoint: Endpoint): Map<string, Fault>
     all.set(`cut a replica off from ${store}`, (node, chance) => stall(linkOf(node), chance));
     all.set(`lose ${store}’s answers`, (_, chance) => loseAnswers(cluster.nodes.flatMap(linkOf), chance));
   }
-  if (endpoint.canFill) {
-    all.set('fill the endpoint’s disk', async (_, chance) => {
-      const free = endpoint.fillDisk();
-      await sleep(SHORT_MS + chance * SHORT_MS);
-      free();
-    });
-  }
+  if (endpoint.canFill) all.set('fill the endpoint’s disk', (_, chance) => endpoint.fillDisk(chance * LONG_MS));
   return all;
 }
