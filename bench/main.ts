@@ -3,6 +3,7 @@ import type { Row } from './row.js';
 // Usage: npm run bench [-- NAME…]
 
 const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
+  decisions: async () => (await import('./decisions.js')).benchDecisions(),
   enforce: async () => (await import('./enforce.js')).benchEnforce(),
   polls: async () => (await import('./polls.js')).benchPolls(),
   revocation: async () => (await import('./revocation.js')).benchRevocation(),

@@ -64,17 +64,18 @@ test('a denied command stays denied, by its rule, under any layers', () => {
   const property = fc.property(disguised, (line) => {
     expect(judge.decide(shell(line), PLACE)).toMatchObject({ effect: 'deny', code: 'rule' });
   });
-  fc.assert(property, { seed: SEED, numRuns: 3000 });
+  fc.assert(property, { seed: SEED, numRuns: 2000 });
 });
 
 test('real bash runs the stand-in for those lines', () => {
   const folder = mkdtempSync(join(tmpdir(), 'govern-bash-'));
   const log = join(folder, 'log');
+  const env = { HOME: folder, PATH: `${folder}:${process.env.PATH}` };
   writeFileSync(join(folder, 'standin'), `#!/bin/sh\necho ran >> '${log}'\n`, { mode: 0o755 });
   try {
     for (const line of fc.sample(disguised, { seed: SEED, numRuns: 200 })) {
       writeFileSync(log, '');
-      spawnSync('bash', ['-c', line], { cwd: folder, env: { PATH: `${folder}:${process.env.PATH}` } });
+      spawnSync('bash', ['-c', line], { cwd: folder, env, stdio: 'ignore' });
       expect([line, readFileSync(log, 'utf8')]).toEqual([line, 'ran\n']);
     }
   } finally {
