@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { approvalsCommand } from './approvals.js';
 import { auditCommand } from './audit.js';
 import { bootstrapCommand } from './bootstrap.js';
+import { demoCommand } from './demo.js';
 import { keysCommand } from './keys.js';
 import { policyCommand } from './policy.js';
 import { projectionsCommand } from './projections.js';
@@ -15,6 +16,7 @@ const program = new Command('govern')
   .addCommand(serveCommand())
   .addCommand(bootstrapCommand())
   .addCommand(signInCommand())
+  .addCommand(demoCommand())
   .addCommand(keysCommand())
   .addCommand(projectionsCommand())
   .addCommand(storeCommand())

@@ -6,11 +6,12 @@ import { Memberships } from './memberships.js';
 import { OidcController } from './oidc.controller.js';
 import { Pages } from './pages.js';
 import { IdentityProvider } from './provider.js';
+import { RuleTrialController } from './rule-trial.js';
 import { SessionController } from './session.controller.js';
 import { SessionRows, Sessions } from './sessions.js';
 
 @Module({
-  controllers: [SessionController, OidcController],
+  controllers: [SessionController, OidcController, RuleTrialController],
   providers: [Sessions, SignInLinks, Memberships, IdentityProvider, Pages],
 })
 class ConsoleModule {}

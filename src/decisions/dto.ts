@@ -8,7 +8,7 @@ import {
   type Enforcer,
   type Outcome,
 } from '../manifest-format/decision-report.js';
-import { Integer, Matching, Nested, OneOf, Sha256, Text, Time, Uuid } from '../platform/fields.js';
+import { Integer, Matching, Nested, OneOf, RawText, Sha256, Text, Time, Uuid } from '../platform/fields.js';
 import { LIMITS } from '../platform/limits.js';
 import { PageQuery } from '../platform/paging.js';
 import { EFFECTS, KINDS, type Effect, type Kind } from '../policy-engine/index.js';
@@ -67,7 +67,13 @@ export class DecisionFilter {
 export class DecisionQuery extends IntersectionType(PageQuery, DecisionFilter) {}
 
 export class DecisionSummaryQuery extends DecisionFilter {
-  @OneOf(['minute', 'hour', 'day'], { optional, description: 'In UTC; `day` by default.' }) interval?: string;
+  @OneOf(['minute', 'hour', 'day'], { optional, description: '`day` by default.' }) interval?: string;
+
+  @Matching(/^[A-Za-z][\w/+-]{0,63}$/, 'a time zone such as Europe/Paris', {
+    optional,
+    description: 'Where intervals begin; UTC by default.',
+  })
+  time_zone?: string;
 }
 
 class OutcomeCount {
@@ -78,6 +84,10 @@ class OutcomeCount {
 
 class RuleCount {
   @Text() rule_id!: string;
+  @OneOf(KINDS, { nullable: true }) kind!: Kind | null;
+  @RawText({ nullable: true, description: 'Of its last version. Null when no rule ever had the id.' }) pattern!:
+    string | null;
+  @OneOf(EFFECTS, { nullable: true }) effect!: Effect | null;
   @Integer() count!: number;
 }
 

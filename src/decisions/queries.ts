@@ -3,8 +3,11 @@ import { DataSource, type SelectQueryBuilder } from 'typeorm';
 import { z } from 'zod';
 import { Decisions, decisionsProjection, type DecisionRow } from '../../projections/decisions/projection.js';
 import { Projector } from '../../projections/projector.js';
+import { rulesProjection } from '../../projections/rules/projection.js';
+import { invalid } from '../platform/errors.js';
+import { UUID } from '../platform/fields.js';
 import { cursorPart, decodeCursor, pageOf, pageSize, type Page } from '../platform/paging.js';
-import { normaliseProject } from '../policy-engine/index.js';
+import { normaliseProject, type Rule } from '../policy-engine/index.js';
 import type { DecisionFilter, DecisionQuery, DecisionSummary, DecisionSummaryQuery, DecisionView } from './dto.js';
 
 const EXACT_FILTERS = [
@@ -23,6 +26,7 @@ const EXACT_FILTERS = [
 const CURSOR = z.tuple([cursorPart.time, cursorPart.text, cursorPart.uuid]);
 const MAX_OUTCOME_COUNTS = 5_000;
 const TOP_RULES = 10;
+const INVALID_PARAMETER = '22023';
 
 function matching(db: DataSource, orgId: string, filter: DecisionFilter): SelectQueryBuilder<DecisionRow> {
   const values = { ...filter, project: filter.project && normaliseProject(filter.project) };
@@ -89,22 +93,44 @@ export class SummariseDecisionsHandler implements IQueryHandler<SummariseDecisio
   async execute({ orgId, query }: SummariseDecisions): Promise<DecisionSummary> {
     await this.projector.current(decisionsProjection, orgId);
     const counts = await matching(this.db, orgId, query)
-      .select([`date_trunc(:interval, at, 'UTC') AS start`, 'outcome', 'count(*)::integer AS count'])
-      .setParameter('interval', query.interval ?? 'day')
+      .select([`date_trunc(:interval, at, :zone) AS start`, 'outcome', 'count(*)::integer AS count'])
+      .setParameters({ interval: query.interval ?? 'day', zone: query.time_zone ?? 'UTC' })
       .groupBy('start, outcome')
       .orderBy({ start: 'DESC', outcome: 'DESC' })
       .limit(MAX_OUTCOME_COUNTS)
-      .getRawMany<Omit<DecisionSummary['outcomes'][number], 'at'> & { start: Date }>();
-    const top_rules = await matching(this.db, orgId, query)
+      .getRawMany<Omit<DecisionSummary['outcomes'][number], 'at'> & { start: Date }>()
+      .catch((error: Error & { code?: string }) => {
+        if (error.code !== INVALID_PARAMETER) throw error;
+        throw invalid('unknown_time_zone', `The database knows no time zone ${JSON.stringify(query.time_zone)}.`);
+      });
+    const busiest = await matching(this.db, orgId, query)
       .select(['rule_id', 'count(*)::integer AS count'])
       .andWhere('rule_id IS NOT NULL')
       .groupBy('rule_id')
       .orderBy({ count: 'DESC', rule_id: 'ASC' })
       .limit(TOP_RULES)
-      .getRawMany<DecisionSummary['top_rules'][number]>();
+      .getRawMany<{ rule_id: string; count: number }>();
+    const rules = await this.lastVersions(
+      orgId,
+      busiest.map(({ rule_id }) => rule_id),
+    );
     return {
       outcomes: counts.reverse().map(({ start, ...count }) => ({ at: start.toISOString(), ...count })),
-      top_rules,
+      top_rules: busiest.map(({ rule_id, count }) => {
+        const { kind = null, pattern = null, effect = null } = rules.get(rule_id) ?? {};
+        return { rule_id, kind, pattern, effect, count };
+      }),
     };
+  }
+
+  /** Deleted rules too. An id is the reporter's claim, and may name nothing. */
+  private async lastVersions(orgId: string, ids: readonly string[]): Promise<Map<string, Rule>> {
+    await this.projector.current(rulesProjection, orgId);
+    const rows = await this.db.query<{ rule: Rule }[]>(
+      `SELECT DISTINCT ON (rule_id) rule FROM rule_versions WHERE org_id = $1 AND rule_id = ANY($2)
+       ORDER BY rule_id, from_revision DESC`,
+      [orgId, ids.filter((id) => UUID.test(id))],
+    );
+    return new Map(rows.map(({ rule }) => [rule.id, rule]));
   }
 }

@@ -56,7 +56,7 @@ export function otherRules(state: OrganisationState, id: string): StoredRule[] {
   return [...state.rules.values()].filter((rule) => rule.id !== id);
 }
 
-function assertAdmissible(state: OrganisationState, rule: Rule): void {
+export function assertAdmissible(state: OrganisationState, rule: Rule): void {
   assertReferences(state, rule);
   const others = otherRules(state, rule.id);
   const twin = others.find(

@@ -53,8 +53,32 @@ it('finds a decision by every filter', async () => {
       { at: '2026-10-01T00:00:00.000Z', outcome: 'allowed', count: 1 },
       { at: '2026-10-02T00:00:00.000Z', outcome: 'denied', count: 1 },
     ],
-    top_rules: [{ rule_id: traits.rule_id, count: 1 }],
+    top_rules: [{ rule_id: traits.rule_id, kind: null, pattern: null, effect: null, count: 1 }],
   });
+});
+
+it('summarises by the days of a time zone, and names top rules even once they are deleted', async () => {
+  const org = await govern.createOrg();
+  const rule = await org.rule('shell', 'dd *', 'deny');
+  await ok(org.admin.delete(`/agent-policy/rules/${rule.id}`));
+  const decisions = [
+    decision({ at: '2026-10-24T22:30:00.000Z', rule_id: rule.id }),
+    decision({ at: '2026-10-25T22:30:00.000Z', rule_id: rule.id }),
+    decision({ at: '2026-10-25T23:30:00.000Z', rule_id: 'not-a-rule' }),
+  ];
+  await ok(org.admin.post(DECISIONS, { decisions }));
+  // Clocks go back on the 25th, which makes it 25 hours long.
+  expect(await ok(org.admin.get(`${DECISIONS}/summary?time_zone=Europe/Paris`))).toMatchObject({
+    outcomes: [
+      { at: '2026-10-24T22:00:00.000Z', count: 2 },
+      { at: '2026-10-25T23:00:00.000Z', count: 1 },
+    ],
+    top_rules: [
+      { rule_id: rule.id, kind: 'shell', pattern: 'dd *', effect: 'deny', count: 2 },
+      { rule_id: 'not-a-rule', pattern: null, count: 1 },
+    ],
+  });
+  expect((await org.admin.get(`${DECISIONS}/summary?time_zone=Europe/Nowhere`)).body.code).toBe('unknown_time_zone');
 });
 
 it('logs and counts a decision once, however often and by whomever its id is reported', async () => {

@@ -186,3 +186,33 @@ it('evaluates for a person in a project, and shows disarmed rules in the preview
   expect((await evaluate(insider.id))[0]).toMatchObject({ effect: 'deny', code: 'revoked' });
   expect((await ok(org.admin.get('/agent-policy/decisions'))).items).toEqual([]);
 });
+
+describe('trying a draft rule', () => {
+  const draft = { scope: 'org', kind: 'shell', pattern: 'dd  *', effect: 'deny' };
+  const action = { kind: 'shell', target: 'sudo dd if=a' };
+
+  it('decides an action with and without it, and saves nothing', async () => {
+    const org = await govern.createOrg();
+    const auditor = await org.member(['auditor']);
+    const rule = { ...draft, scope: 'team', scope_id: await org.team() };
+    const before = await ok(org.admin.get(''));
+    expect(await ok(auditor.post('/agent-policy/rules/try', { rule, action }))).toMatchObject({
+      pattern: 'dd *',
+      now: { effect: 'ask', rule: null },
+      with_rule: { effect: 'deny', rule: { pattern: 'dd *' } },
+    });
+    expect(await ok(org.admin.get(''))).toEqual(before);
+  });
+
+  it('refuses what a save would, and stands in for the rule that is being edited', async () => {
+    const org = await govern.createOrg();
+    const { id } = await org.rule('shell', 'dd *', 'deny');
+    const trial = (body: object) => org.admin.post('/agent-policy/rules/try', body);
+    expect((await trial({ rule: draft })).body.code).toBe('rule_exists');
+    expect(await ok(trial({ id, rule: { ...draft, pattern: 'mkfs *' }, action }))).toMatchObject({
+      now: { effect: 'deny' },
+      with_rule: { effect: 'ask' },
+    });
+    expect(await ok(trial({ id, rule: draft }))).toEqual({ pattern: 'dd *', warnings: [], now: null, with_rule: null });
+  });
+});

@@ -12,7 +12,7 @@ let govern: Govern;
 
 async function startProvider(port = '0') {
   const args = ['--import', 'tsx', join(__dirname, 'provider.ts'), `${PUBLIC_URL}/auth/oidc/callback`, port];
-  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   const [line] = await Promise.race([once(child.stdout, 'data'), exited]);
   return { url: new URL(String(line).trim()).origin, stop: () => (child.kill(), exited) };

@@ -1,4 +1,4 @@
-// A real OpenID Connect provider on loopback, in a process of its own. It prints its address.
+// A real OpenID Connect provider on loopback, in a process of its own. It prints its address, and ends with its input.
 // Whatever is typed as the login is the account's claims, as JSON.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
@@ -20,4 +20,5 @@ const provider = new Provider(issuer, {
   findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...JSON.parse(sub) }) }),
 });
 server.on('request', provider.callback());
+process.stdin.on('end', () => process.exit()).resume();
 console.log(issuer);
