@@ -167,6 +167,32 @@ export const WRAPPERS: ProgramTable = {
   'cross-env': wrapper(),
   dotenv: wrapper('-v -c', { options: { read: '-e -f' } }),
   direnv: { commands: { exec: { operands: ['text', 'command'] } } },
+  mise: {
+    commands: {
+      'exec x': {
+        options: { script: '-c --command' },
+        // The tools to load come before `--`.
+        before: (words) =>
+          words.slice(
+            Math.max(
+              0,
+              words.findIndex(({ text }) => text === '--'),
+            ),
+          ),
+        operands: ['command'],
+      },
+    },
+  },
+  'asdf rbenv pyenv': { commands: { exec: wrapper() } },
+  'nix-shell': { options: { script: '--run --command' } },
+  hyperfine: {
+    options: { script: '-p --prepare -s --setup -c --cleanup', text: '-w --warmup -r --runs -n --command-name' },
+    operands: ['script...'],
+  },
+  'pwsh powershell': { wholeWords: true, options: { 'possible-script': '-c -Command -command' } },
+  'ld.so ld-linux.so.2 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 ld-musl-x86_64.so.1': wrapper(
+    '--library-path --preload --audit --argv0',
+  ),
   watch: { options: { text: '-n --interval -q --equexit' }, operands: ['script-words'] },
   script: { options: { script: '-c --command', write: '-O -I -B -T' }, operands: ['write', 'command'] },
   'at batch': {
