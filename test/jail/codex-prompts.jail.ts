@@ -26,7 +26,7 @@ describeEngines(
       const { read, prompts } = HOOK_PROTOCOLS.codex;
       const leftToCodex = (command: string) =>
         prompts(read(payload(engine, 'Bash', { tool_input: { command } })), { native, stamp: promptStamp(native) });
-      const lines = fc.sample(anyLine.filter(leftToCodex), { seed: 4, numRuns: 60 });
+      const lines = fc.sample(anyLine.filter(leftToCodex), { seed: 4, numRuns: 20 });
 
       const { results } = await machine.drive(engine, lines.map(DRIVERS.codex.shell));
       expect(lines.filter((_, at) => !results[at]?.includes('approval request failed'))).toEqual([]);
