@@ -9,6 +9,7 @@ const BENCHMARKS: Record<string, () => Promise<readonly Row[]>> = {
   revocation: async () => (await import('./revocation.js')).benchRevocation(),
   reports: async () => (await import('./reports.js')).benchReports(),
   instructions: async () => (await import('./instructions.js')).benchInstructions(),
+  gateway: async () => (await import('./gateway.js')).benchGateway(),
   history: async () => (await import('./history.js')).benchHistory(),
   rules: async () => (await import('./growth.js')).benchRules(),
   pages: async () => (await import('./growth.js')).benchDecisionPages(),
