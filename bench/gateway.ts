@@ -13,7 +13,9 @@ const FIRST_BYTES = 500;
 const TARGET = 0.7;
 
 /** Source code, so that it has as many quotes and escapes as an agent's prompt. */
-const SOURCE = readFileSync(new URL(import.meta.url), 'utf8').padEnd(2048).slice(0, 2048);
+const SOURCE = readFileSync(new URL(import.meta.url), 'utf8')
+  .padEnd(2048)
+  .slice(0, 2048);
 const prompt = (messages: number, content: string, stream: boolean): string =>
   JSON.stringify({ model: 'm', stream, messages: Array(messages).fill({ role: 'user', content }) });
 
@@ -23,8 +25,16 @@ interface Load {
   readonly body: string;
 }
 
-const TURN: Load = { name: 'a 64 KiB prompt and 100 streamed events', path: '/v1/messages', body: prompt(32, SOURCE, true) };
-const TINY: Load = { name: 'a one-word prompt and a one-line answer', path: '/v1/messages/count_tokens', body: prompt(1, 'hi', false) };
+const TURN: Load = {
+  name: 'a 64 KiB prompt and 100 streamed events',
+  path: '/v1/messages',
+  body: prompt(32, SOURCE, true),
+};
+const TINY: Load = {
+  name: 'a one-word prompt and a one-line answer',
+  path: '/v1/messages/count_tokens',
+  body: prompt(1, 'hi', false),
+};
 
 const headersOf = (token = ''): Record<string, string> => ({ 'x-api-key': token, 'content-type': 'application/json' });
 
@@ -48,7 +58,10 @@ async function firstByteMs(base: string, token: string | undefined): Promise<num
   const answer = await request(base + TURN.path, { method: 'POST', headers: headersOf(token), body: TURN.body });
   if (answer.statusCode !== 200) throw new Error(await answer.body.text());
   let ms = NaN;
-  await once(answer.body.once('data', () => (ms = performance.now() - start)), 'end');
+  await once(
+    answer.body.once('data', () => (ms = performance.now() - start)),
+    'end',
+  );
   return ms;
 }
 

@@ -36,12 +36,17 @@ export class Rig {
     private readonly runner: CommandRunner,
   ) {}
 
-  static async run<T>(work: (rig: Rig) => Promise<T>): Promise<T> {
+  static async run<T>(work: (rig: Rig) => Promise<T>, settings: NodeJS.ProcessEnv = {}): Promise<T> {
     const dir = mkdtempSync(join(tmpdir(), 'govern-bench-'));
     const keyFile = join(dir, 'signing.pem');
     generateSigningKeyFile(keyFile);
     const postgres = await startLocalPostgres(join(dir, 'postgres'));
-    const env = { DATABASE_URL: postgres.url, GOVERN_DATA_DIR: dir, NI_AUTH_AGENTPOLICY_SIGNING_KEY_FILE: keyFile };
+    const env = {
+      ...settings,
+      DATABASE_URL: postgres.url,
+      GOVERN_DATA_DIR: dir,
+      NI_AUTH_AGENTPOLICY_SIGNING_KEY_FILE: keyFile,
+    };
     const store = new PostgresEventStore({ url: postgres.url, onError: console.error });
     // An idle connection's only fault is the shutdown below.
     const sql = new pg.Pool({ connectionString: postgres.url }).on('error', () => undefined);

@@ -41,7 +41,13 @@ async function throughGateways(engine: RealEngine) {
   /** The person's own settings name another provider, and a key for it. */
   async function drive(...names: string[]) {
     const conversation = provider.script(names.map(call));
-    const env = { KEYSTONE_GATEWAY_KEY: token, KEYSTONE_PROJECT: REMOTE, CLAUDE_CODE_USE_BEDROCK: '1' };
+    const env = {
+      KEYSTONE_GATEWAY_KEY: token,
+      KEYSTONE_PROJECT: REMOTE,
+      CLAUDE_CODE_USE_BEDROCK: '1',
+      CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1',
+      ANTHROPIC_BEDROCK_BASE_URL: scenario.machine.model.url,
+    };
     const args = engine === 'codex' ? ['-c', 'mcp_servers.data.default_tools_approval_mode="approve"'] : [];
     const { stdout, stderr, requests } = await scenario.machine.drive(engine, [], { env, args });
     expect(requests).toEqual([]);
