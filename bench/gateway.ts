@@ -14,7 +14,7 @@ const TARGET = 0.7;
 
 /** Source code, so that it has as many quotes and escapes as an agent's prompt. */
 const SOURCE = readFileSync(new URL(import.meta.url), 'utf8')
-  .padEnd(2048)
+  .replaceAll("'", '"')
   .slice(0, 2048);
 const prompt = (messages: number, content: string, stream: boolean): string =>
   JSON.stringify({ model: 'm', stream, messages: Array(messages).fill({ role: 'user', content }) });
