@@ -7,7 +7,6 @@ import { call, Rig } from './rig.js';
 import { figure, medians, type Row } from './row.js';
 
 const CONNECTIONS = 100;
-const SECONDS = 3;
 const ROUNDS = 3;
 const FIRST_BYTES = 500;
 const TARGET = 0.7;
@@ -23,34 +22,41 @@ interface Load {
   readonly name: string;
   readonly path: string;
   readonly body: string;
+  /** A round is a number of calls and not a time, so that none is cut off or left over for the next. */
+  readonly calls: number;
 }
 
 const TURN: Load = {
   name: 'a 64 KiB prompt and 100 streamed events',
   path: '/v1/messages',
   body: prompt(32, SOURCE, true),
+  calls: 2_000,
 };
 const TINY: Load = {
   name: 'a one-word prompt and a one-line answer',
   path: '/v1/messages/count_tokens',
   body: prompt(1, 'hi', false),
+  calls: 10_000,
 };
 
 const headersOf = (token = ''): Record<string, string> => ({ 'x-api-key': token, 'content-type': 'application/json' });
 
 /** Each connection is another person. */
-async function perSecond(base: string, { path, body }: Load, tokens: readonly string[]): Promise<number> {
+async function perSecond(base: string, { path, body, calls }: Load, tokens: readonly string[]): Promise<number> {
   let next = 0;
   const result = await autocannon({
     url: base + path,
     method: 'POST',
     body,
     connections: CONNECTIONS,
-    duration: SECONDS,
+    amount: calls,
+    timeout: 60,
+    // A run ends only at a sample.
+    sampleInt: 50,
     setupClient: (client) => client.setHeaders(headersOf(tokens[next++])),
   });
   if (result.non2xx + result.errors > 0) throw new Error(`${result.non2xx + result.errors} calls failed.`);
-  return result.requests.total / result.duration;
+  return calls / result.duration;
 }
 
 async function firstByteMs(base: string, token: string | undefined): Promise<number> {
