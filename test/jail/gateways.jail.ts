@@ -43,6 +43,7 @@ async function throughGateways(engine: RealEngine) {
     const conversation = provider.script(names.map(call));
     const env = {
       KEYSTONE_GATEWAY_KEY: token,
+      ...(engine === 'claude-code' && { ANTHROPIC_AUTH_TOKEN: token }),
       KEYSTONE_PROJECT: REMOTE,
       CLAUDE_CODE_USE_BEDROCK: '1',
       CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1',

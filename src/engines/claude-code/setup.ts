@@ -1,6 +1,13 @@
 import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
 import type { EngineSetup, Platform, Settings } from '../engine.js';
-import { firmRules, GATEWAY_KEY_VARIABLE, GATEWAY_PROJECT_HEADER, GATEWAY_PROJECT_VARIABLE, gatewayServers, plainCommand } from '../firm-rules.js';
+import {
+  firmRules,
+  GATEWAY_KEY_VARIABLE,
+  GATEWAY_PROJECT_HEADER,
+  GATEWAY_PROJECT_VARIABLE,
+  gatewayServers,
+  plainCommand,
+} from '../firm-rules.js';
 import { failClosedLine, hookTable } from '../hook-command.js';
 
 const FOLDERS: Readonly<Record<Platform, string>> = {
@@ -23,10 +30,13 @@ function deniedModel(pattern: string): string[] {
   return found ? [found[1] ?? pattern] : [];
 }
 
-/** A person's own credential would be sent in place of their Govern key, and another cloud would get round the gateway. */
+/**
+ * A person's own provider key would be sent to the gateway, and another cloud would get round it. The Govern key comes
+ * from ANTHROPIC_AUTH_TOKEN: with an `apiKeyHelper`, Claude Code takes a 403 for a stale key and retries for minutes.
+ */
 function gatewayVariables(gatewayUrl: string): Settings {
   const clouds = ['BEDROCK', 'VERTEX', 'FOUNDRY'].map((cloud) => `CLAUDE_CODE_USE_${cloud}`);
-  const emptied = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', ...clouds].map((name) => [name, ''] as const);
+  const emptied = ['ANTHROPIC_API_KEY', ...clouds].map((name) => [name, ''] as const);
   return { ANTHROPIC_BASE_URL: gatewayUrl, ...Object.fromEntries(emptied) };
 }
 
@@ -38,11 +48,13 @@ function native(org: OrganisationPolicy): Settings {
     ...denied('file_read').flatMap(readRule),
   ];
   const deniedModels = denied('model').flatMap(deniedModel);
-  const headers = { Authorization: `Bearer \${${GATEWAY_KEY_VARIABLE}}`, [GATEWAY_PROJECT_HEADER]: `\${${GATEWAY_PROJECT_VARIABLE}:-}` };
+  const headers = {
+    Authorization: `Bearer \${${GATEWAY_KEY_VARIABLE}}`,
+    [GATEWAY_PROJECT_HEADER]: `\${${GATEWAY_PROJECT_VARIABLE}:-}`,
+  };
   const servers = gatewayServers(org).map(([name, url]) => [name, { type: 'http', url, headers }] as const);
   return {
     ...locked({ deny }, org.gatewayUrl === null ? {} : gatewayVariables(org.gatewayUrl)),
-    ...(org.gatewayUrl === null ? {} : { apiKeyHelper: `printenv ${GATEWAY_KEY_VARIABLE}` }),
     ...(deniedModels.length > 0 ? { deniedModels } : {}),
     ...(servers.length > 0 ? { mcpServers: Object.fromEntries(servers) } : {}),
   };
