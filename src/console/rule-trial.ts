@@ -12,7 +12,7 @@ import { Nested, RawText, Uuid } from '../platform/fields.js';
 import { AGENT_POLICY, Route } from '../platform/route.js';
 import { compilePolicy, effectiveRules, ruleWarnings, type Rule } from '../policy-engine/index.js';
 import { NewRule, RuleWarningView } from '../policy/dto.js';
-import { assertAdmissible, normaliseRule, otherRules } from '../policy/rules.js';
+import { assertAdmissible, normaliseRule } from '../policy/rules.js';
 import { settingsOf } from '../policy/settings.js';
 
 const PLACE = { home: '/home/dev', project_root: '/home/dev/project', cwd: '/home/dev/project' };
@@ -49,7 +49,7 @@ function tryRule(state: OrganisationState, { rule, id, action }: RuleTrial): Rul
   };
   return {
     pattern: draft.pattern,
-    warnings: ruleWarnings(draft, otherRules(state, draft.id), settings),
+    warnings: ruleWarnings(draft, state.rules.values(), settings),
     now: judge(state.rules),
     with_rule: judge(new Map<string, Rule>(state.rules).set(draft.id, draft)),
   };

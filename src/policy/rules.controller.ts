@@ -13,13 +13,13 @@ import { ruleWarnings, type RuleWarning } from '../policy-engine/index.js';
 import { NewRule, RuleChange, RuleQuery, RuleVersionQuery, RuleView } from './dto.js';
 import type { StoredRule } from './events.js';
 import { CountHits, ListRules } from './rule-queries.js';
-import { CreateRule, DeleteRule, otherRules, UpdateRule } from './rules.js';
+import { CreateRule, DeleteRule, UpdateRule } from './rules.js';
 import { settingsOf } from './settings.js';
 
 const NEVER_EFFECTIVE = 'The request is malformed, or the rule could never take effect.';
 
 function warningsOf(state: OrganisationState, rule: StoredRule): RuleWarning[] {
-  return ruleWarnings(rule, otherRules(state, rule.id), settingsOf(state));
+  return ruleWarnings(rule, state.rules.values(), settingsOf(state));
 }
 
 @ApiTags('Rules')

@@ -52,22 +52,16 @@ export function assertReferences(state: OrganisationState, rule: Rule): void {
   assertInCatalog(state, rule);
 }
 
-export function otherRules(state: OrganisationState, id: string): StoredRule[] {
-  return [...state.rules.values()].filter((rule) => rule.id !== id);
-}
-
 export function assertAdmissible(state: OrganisationState, rule: Rule): void {
   assertReferences(state, rule);
-  const others = otherRules(state, rule.id);
-  const twin = others.find(
-    ({ scope, scope_id, kind, pattern }) =>
-      pattern === rule.pattern && kind === rule.kind && scope === rule.scope && scope_id === rule.scope_id,
-  );
-  if (twin) {
-    const message = `There is a ${rule.kind} rule for ${JSON.stringify(rule.pattern)} at this scope already. Change that one.`;
-    throw conflict('rule_exists', message, { rule_id: twin.id });
+  for (const { id, scope, scope_id, kind, pattern } of state.rules.values()) {
+    if (pattern !== rule.pattern || kind !== rule.kind || id === rule.id) continue;
+    if (scope === rule.scope && scope_id === rule.scope_id) {
+      const message = `There is a ${kind} rule for ${JSON.stringify(pattern)} at this scope already. Change that one.`;
+      throw conflict('rule_exists', message, { rule_id: id });
+    }
   }
-  assertRuleCanTakeEffect(rule, others, settingsOf(state));
+  assertRuleCanTakeEffect(rule, state.rules.values(), settingsOf(state));
 }
 
 function ruleAtVersion(state: OrganisationState, id: string, version: number | undefined): StoredRule {

@@ -13,9 +13,13 @@ const EXAMPLES = 12;
 /** What is made first, and taken away last, is there for the other routes to work on. */
 const METHODS = ['post', 'put', 'patch', 'get', 'delete'];
 
-const govern = useGovern({ MAX_FAILED_SIGN_INS_PER_MINUTE: '100000' });
 const upstream = createServer((_, response) => response.setHeader('content-type', 'application/json').end('{}'));
-beforeAll(() => once(upstream.listen(0, '127.0.0.1'), 'listening'));
+const settings = { MAX_FAILED_SIGN_INS_PER_MINUTE: '100000', WEBHOOK_ORIGINS: '' };
+beforeAll(async () => {
+  await once(upstream.listen(0, '127.0.0.1'), 'listening');
+  settings.WEBHOOK_ORIGINS = `http://127.0.0.1:${(upstream.address() as AddressInfo).port}`;
+});
+const govern = useGovern(settings);
 afterAll(() => void upstream.close().closeAllConnections());
 
 /** Half a surrogate pair goes as the bytes that a careless client would send. Node takes 16 KiB of headers. */
@@ -29,12 +33,7 @@ it('answers no generated request with a 500, and lets none halt a projection', a
   const random = seeded(SEED);
   const document = await ok(supertest(govern.url).get('/openapi.json'));
   const spared = [admin.id, ...(await ok(admin.get('/api-keys'))).items.map(({ id }) => id)];
-  const requests = new Requests(
-    document,
-    random,
-    `http://127.0.0.1:${(upstream.address() as AddressInfo).port}`,
-    spared,
-  );
+  const requests = new Requests(document, random, settings.WEBHOOK_ORIGINS, spared);
   requests.learn({ id: (await member()).id, roles: ['developer'] });
   const failures = new Map<string, string>();
 
