@@ -47,7 +47,7 @@ Then enrol this machine:
 
   KEYSTONE_TOKEN=$ORG_ADMIN_TOKEN node ${show(AGENT)} enroll --url "$KEYSTONE_URL" --org "$ORG_ID"
 
-To see every page in use, "npm run demo" fills a separate organisation.
+To see every page in use, "govern demo" ("npm run demo" in a clone) fills a separate organisation.
 Ctrl-C stops the server.
 `;
 }
