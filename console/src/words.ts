@@ -58,3 +58,9 @@ export function counted(count: number, noun: string): string {
 export function sentence(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, ' ');
 }
+
+/** A hook runs unattended, so there is nobody to ask. */
+export function effectsFor(kind: Kind): Partial<typeof EFFECT_NAMES> {
+  const { ask, ...unattended } = EFFECT_NAMES;
+  return kind === 'hook' ? unattended : EFFECT_NAMES;
+}

@@ -1,5 +1,9 @@
-import { resolve } from 'node:path';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
+
+const OUT = resolve('dist/console');
 
 /** Bundles the web console into dist/console, which the server serves. Types are checked by `npm run typecheck`. */
 export async function buildConsole(): Promise<void> {
@@ -12,8 +16,9 @@ export async function buildConsole(): Promise<void> {
     // The server puts a fresh nonce here for the component library's style elements.
     html: { cspNonce: '__CSP_NONCE__' },
     build: {
-      outDir: resolve('dist/console'),
+      outDir: OUT,
       emptyOutDir: true,
+      license: { fileName: 'licences.md' },
       // The content security policy allows no font from a data: URL.
       assetsInlineLimit: 0,
       reportCompressedSize: false,
@@ -26,4 +31,13 @@ export async function buildConsole(): Promise<void> {
       },
     },
   });
+  await compress(join(OUT, 'assets'));
+}
+
+/** The server sends these in place of the originals to a browser that accepts them. */
+async function compress(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    if (!/\.(js|css)$/.test(name)) continue;
+    await writeFile(join(folder, `${name}.gz`), gzipSync(await readFile(join(folder, name))));
+  }
 }

@@ -43,7 +43,7 @@ export function useConsole() {
       reducedMotion: 'reduce',
       ...options,
     });
-    context.setDefaultTimeout(60_000);
+    context.setDefaultTimeout(30_000);
     if (as) expect((await context.request.post('/auth/key', { data: { token: as.token } })).ok()).toBe(true);
     const page = await context.newPage();
     page.on('pageerror', (error) => faults.push(error.message));

@@ -1,5 +1,6 @@
 import { useConsole } from './browser.js';
 import { activity } from './jobs/activity.js';
+import { everyView } from './jobs/every-view.js';
 import { instructions } from './jobs/instructions.js';
 import { organisation } from './jobs/organisation.js';
 import { policy } from './jobs/policy.js';
@@ -7,4 +8,4 @@ import { shell } from './jobs/shell.js';
 
 const rig = useConsole();
 
-for (const jobs of [shell, policy, activity, instructions, organisation]) jobs(rig);
+for (const jobs of [shell, policy, activity, instructions, organisation, everyView]) jobs(rig);

@@ -156,7 +156,7 @@ export function policy({ govern, open }: Rig) {
 
   it('Hooks: one person submits, another sees the hidden characters and approves, and the first revokes', async () => {
     const org = await govern.createOrg();
-    const script = '#!/bin/sh\nmake fmt # \u202e}\u200b\u{e0041}\n';
+    const script = '#!/bin/sh\nmake fmt # \u00a0}\u200b\u{e0041}\n';
     const author = await open(org.admin, '/hooks');
     await press(author, 'Submit a hook');
     await field(author, 'Name').fill('format');
@@ -166,7 +166,7 @@ export function policy({ govern, open }: Rig) {
 
     const reviewer = await open(await org.member(['approver']), author.url());
     await see(reviewer, 'This holds 3 hidden characters');
-    expect(await reviewer.locator('pre').textContent()).toBe('#!/bin/sh\nmake fmt # U+202E}U+200BU+E0041\n');
+    expect(await reviewer.locator('pre').textContent()).toBe('#!/bin/sh\nmake fmt # U+00A0}U+200BU+E0041\n');
     await see(reviewer, createHash('sha256').update(script).digest('hex'));
     await press(reviewer, 'Approve');
     await confirm(reviewer, 'Approve');

@@ -9,9 +9,8 @@ import { Choice } from '../../ui/fields';
 import { Hint, Panel } from '../../ui/layout';
 import { Refusal } from '../../ui/states';
 import { DataTable } from '../../ui/table';
-import { DELEGATION_NAMES, EFFECT_NAMES, KIND_NAMES } from '../../words';
+import { DELEGATION_NAMES, effectsFor, KIND_NAMES } from '../../words';
 
-const { ask, ...UNATTENDED_EFFECTS } = EFFECT_NAMES;
 
 const DURATIONS = [
   ['offline_grace_seconds', 'Offline grace', 'An offline machine keeps its policy this long, then denies everything.'],
@@ -46,7 +45,7 @@ export function Defaults({ saved }: { saved: Settings }): ReactNode {
     <Choice
       aria-label={`${KIND_NAMES[kind]} default`}
       disabled={disabled}
-      names={kind === 'hook' ? UNATTENDED_EFFECTS : EFFECT_NAMES}
+      names={effectsFor(kind)}
       value={shown(kind).default}
       onChange={(effect) => setKind(kind, { default: effect })}
     />

@@ -10,12 +10,11 @@ import { FieldChanges } from '../../ui/field-changes';
 import { Choice, LITERAL, useDraft } from '../../ui/fields';
 import { Hint } from '../../ui/layout';
 import { Notice } from '../../ui/states';
-import { EFFECT_NAMES, KIND_NAMES } from '../../words';
+import { effectsFor, KIND_NAMES } from '../../words';
 import { changedFields, draftOf, rebase, ruleOf } from './rule-draft';
 import { RuleTrial } from './rule-trial';
 
 const APPROVAL_NAMES = { user: 'The developer', approvers: 'Approvers' };
-const { ask, ...UNATTENDED_EFFECTS } = EFFECT_NAMES;
 
 export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNode {
   const [base, setBase] = useState(rule);
@@ -74,7 +73,7 @@ export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNo
         />
         <Choice
           label="Effect"
-          names={draft.kind === 'hook' ? UNATTENDED_EFFECTS : EFFECT_NAMES}
+          names={effectsFor(draft.kind)}
           value={draft.effect}
           onChange={(effect) => set({ effect })}
         />

@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Page } from 'playwright-core';
-import { eventually, ok } from '../support/server.js';
-import { agentWith, bundleOf, PHONE, press, see, useConsole, violations } from './browser.js';
-
-const { govern, open } = useConsole();
+import { eventually, ok } from '../../support/server.js';
+import { agentWith, bundleOf, PHONE, press, see, violations, type Rig } from '../browser.js';
 
 const MARKUP = '<img data-markup><b>x';
 const text = (field: string) => `${MARKUP}${field}`;
 
 /** An organisation with markup in every field that accepts it. */
-async function populate() {
+async function populate(govern: Rig['govern']) {
   const org = await govern.createOrg(text('org'));
   await ok(org.admin.put(`/members/${org.admin.id}`, { name: text('admin') }));
   const post = (path: string, body: object) => ok(org.admin.post(path, body));
@@ -31,7 +29,7 @@ async function populate() {
   await post(`/agent-policy/approvals/${denied.id}/decide`, { decision: 'deny', comment: text('comment') });
   await ok(developer.post('/agent-policy/approvals', { kind: 'file_write', target, project, context }));
 
-  const script = `#!/bin/sh\n${text('script')}\u202e`;
+  const script = `#!/bin/sh\n${text('script')}\u200b`;
   const hook = await post('/agent-policy/hooks', {
     name: 'h',
     event: 'PreToolUse',
@@ -101,46 +99,47 @@ const VIEWS: [path: string, fields: string[], step?: (page: Page) => Promise<voi
   ['/sign-in?error=not_a_member', []],
 ];
 
-let world: Awaited<ReturnType<typeof populate>>;
-beforeAll(async () => void (world = await populate()));
-
 async function settled(page: Page) {
   await page.getByRole('heading', { level: 1, includeHidden: true }).waitFor();
   await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
 }
 
-it.each(VIEWS.map(([path, fields, step]) => ({ path, fields, step })))(
-  '$path shows markup as text, and passes axe in both themes',
-  async ({ path, fields, step }) => {
-    const page = await open(
-      world.org.admin,
-      path.replace(/:(\w+)/, (_, name) => world.ids[name]),
+export function everyView({ govern, open }: Rig) {
+  describe('every view', () => {
+    let world: Awaited<ReturnType<typeof populate>>;
+    beforeAll(async () => void (world = await populate(govern)));
+
+    it.each(VIEWS.map(([path, fields, step]) => ({ path, fields, step })))(
+      '$path shows markup as text, passes axe in both themes and fits a phone',
+      async ({ path, fields, step }) => {
+        const page = await open(world.org.admin, path.replace(/:(\w+)/, (_, name) => world.ids[name]));
+        await step?.(page);
+        await settled(page);
+        for (const field of fields) await see(page, text(field));
+        expect(await page.locator('[data-markup]').count()).toBe(0);
+        expect(await page.getByText('could not be').count()).toBe(0);
+        expect(await violations(page)).toEqual([]);
+
+        await page.emulateMedia({ colorScheme: 'dark' });
+        await page.locator('html[data-mantine-color-scheme=dark]').waitFor();
+        expect(await violations(page, ['color-contrast', 'link-in-text-block'])).toEqual([]);
+
+        await page.setViewportSize(PHONE.viewport);
+        await eventually(
+          async () => expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width),
+          10,
+        );
+      },
     );
-    await step?.(page);
-    await settled(page);
-    for (const field of fields) await see(page, text(field));
-    expect(await page.locator('[data-markup]').count()).toBe(0);
-    expect(await page.getByText('could not be').count()).toBe(0);
-    expect(await violations(page)).toEqual([]);
 
-    await page.emulateMedia({ colorScheme: 'dark' });
-    await page.locator('html[data-mantine-color-scheme=dark]').waitFor();
-    expect(await violations(page, ['color-contrast', 'link-in-text-block'])).toEqual([]);
-
-    await page.setViewportSize(PHONE.viewport);
-    await eventually(
-      async () => expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(PHONE.viewport.width),
-      10,
-    );
-  },
-);
-
-it('shows a suspension’s reason as text, and has a menu on a phone', async () => {
-  await world.org.settings({ suspended: true, suspended_reason: text('suspension') });
-  const page = await open(world.org.admin, '/approvals', PHONE);
-  await see(page, text('suspension'));
-  expect(await violations(page)).toEqual([]);
-  await press(page, 'Menu');
-  await page.getByRole('link', { name: 'Hooks' }).click();
-  await see(page, text('hook'));
-});
+    it('shows a suspension’s reason as text, and has a menu on a phone', async () => {
+      await world.org.settings({ suspended: true, suspended_reason: text('suspension') });
+      const page = await open(world.org.admin, '/approvals', PHONE);
+      await see(page, text('suspension'));
+      expect(await violations(page)).toEqual([]);
+      await press(page, 'Menu');
+      await page.getByRole('link', { name: 'Hooks' }).click();
+      await see(page, text('hook'));
+    });
+  });
+}
