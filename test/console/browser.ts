@@ -1,12 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContext, type Locator, type Page } from 'playwright-core';
 import { ok, useGovern, type Client, type Org } from '../support/server.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
 
+export const DESKTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 375, height: 720 }, hasTouch: true, isMobile: true };
 
 function findBrowser(): string {
@@ -24,10 +25,16 @@ function findBrowser(): string {
 export function useConsole() {
   let browser: Browser;
   let faults: string[] = [];
-  beforeAll(async () => void (browser = await chromium.launch({ executablePath: findBrowser() })));
+  let lasting: BrowserContext[] = [];
+  beforeAll(
+    async () => void (browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] })),
+  );
   const govern = useGovern({ WEBHOOK_ORIGINS: 'http://127.0.0.1:1' });
+  beforeEach(() => void (lasting = browser?.contexts() ?? []));
+  // What a test opened ends with it, and what a `beforeAll` opened stays.
   afterEach(async () => {
-    await Promise.all(browser?.contexts().map((context) => context.close()) ?? []);
+    const opened = browser?.contexts().filter((context) => !lasting.includes(context)) ?? [];
+    await Promise.all(opened.map((context) => context.close()));
     const seen = faults;
     faults = [];
     expect(seen).toEqual([]);
@@ -38,7 +45,7 @@ export function useConsole() {
   async function open(as: Pick<Client, 'token'> | null, path: string, options = {}): Promise<Page> {
     const context = await browser.newContext({
       baseURL: govern.url,
-      viewport: { width: 1440, height: 900 },
+      ...DESKTOP,
       locale: 'en-GB',
       reducedMotion: 'reduce',
       ...options,
@@ -93,7 +100,7 @@ export async function pick(page: Page, input: Locator, option: string) {
 
 /** What axe rates serious or critical. */
 export async function violations(page: Page, runOnly?: string[]): Promise<string[]> {
-  await page.evaluate(`globalThis.axe || (() => { ${AXE} })()`);
+  if (!(await page.evaluate('Boolean(globalThis.axe)'))) await page.evaluate(`void (() => { ${AXE} })()`);
   const found = await page.evaluate<{ id; impact; nodes }[]>(
     `axe.run(${JSON.stringify({ resultTypes: ['violations'], runOnly })}).then((result) => result.violations)`,
   );

@@ -14,7 +14,7 @@ import { useState } from 'react';
 import { bodyOf, hasStatus } from './client';
 
 export const PAGE_SIZE = 50;
-const LARGEST_PAGE = 200;
+export const LARGEST_PAGE = 200;
 
 const isPassing = (error: Error): boolean => hasStatus(error, 0, 429, 502, 503);
 
@@ -41,7 +41,7 @@ export interface Page<Item> {
   readonly next_cursor: string | null;
 }
 
-type ReadPage<Body> = (page: { limit: number; cursor?: string }) => Promise<{ data?: Body }>;
+export type ReadPage<Body> = (page: { limit: number; cursor?: string }) => Promise<{ data?: Body }>;
 
 export interface Pages<Item> {
   readonly query: UseQueryResult<Page<Item>>;

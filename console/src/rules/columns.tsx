@@ -44,6 +44,6 @@ export const RULE_COLUMNS: readonly Column<Unscoped>[] = [
 
 export const SCOPE_COLUMN: Column<Scoped> = {
   title: 'Applies to',
-  width: 190,
+  width: 160,
   cell: (rule) => <ScopeName {...rule} />,
 };

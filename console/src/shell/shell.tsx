@@ -11,6 +11,7 @@ import { PAGES } from './pages';
 import { useSignedIn, type Session } from './session';
 import { SuspensionBanner } from './suspension-banner';
 import { useViewer, ViewerContext, type Viewer } from './viewer';
+import { WaitingCount } from './waiting-count';
 
 function Links({ onFollow }: { onFollow: () => void }): ReactNode {
   const { can } = useViewer();
@@ -20,7 +21,10 @@ function Links({ onFollow }: { onFollow: () => void }): ReactNode {
       {section !== open[index - 1]?.section && <div className="nav-heading">{section}</div>}
       <NavLink to={path} className="nav-link" data-tone="info" onClick={onFollow}>
         <Icon size={17} />
-        {title}
+        <Box component="span" flex={1}>
+          {title}
+        </Box>
+        {path === '/approvals' && <WaitingCount />}
       </NavLink>
     </div>
   ));

@@ -82,6 +82,7 @@ export function SignIn(): ReactNode {
                 <TextInput
                   label="API key"
                   type="password"
+                  description={!oidc && 'Or open the one-time link that the server printed when it started.'}
                   required
                   withAsterisk={false}
                   value={token}

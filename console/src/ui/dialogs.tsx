@@ -49,8 +49,8 @@ export function FormDialog(props: FormDialogProps): ReactNode {
           write.mutate();
         }}
       >
-        <Stack>
-          {children}
+        <Stack>{children}</Stack>
+        <Stack className="dialog-foot" gap="sm">
           {explanation || <Refusal error={write.error} />}
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={close}>

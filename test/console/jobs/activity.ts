@@ -35,6 +35,7 @@ export function activity({ govern, open }: Rig) {
       const own = await ok(developer.post('/agent-policy/approvals', { kind: 'network', target: 'example.com' }));
       await ok(developer.post('/agent-policy/approvals', { kind: 'git_push', target: 'main' }));
       const page = await open(developer, own.url);
+      await page.getByRole('link', { name: 'Agent approvals 1 waiting for you' }).waitFor();
       await press(page, 'Confirm');
       await confirm(page, 'Confirm');
       expect((await ok(developer.get(`/agent-policy/approvals/${own.id}`))).status).toBe('approved');

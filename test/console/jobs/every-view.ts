@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Page } from 'playwright-core';
 import { eventually, ok } from '../../support/server.js';
-import { agentWith, bundleOf, PHONE, press, see, violations, type Rig } from '../browser.js';
+import { agentWith, bundleOf, DESKTOP, PHONE, press, see, violations, type Rig } from '../browser.js';
 
 const MARKUP = '<img data-markup><b>x';
 const text = (field: string) => `${MARKUP}${field}`;
@@ -104,15 +104,36 @@ async function settled(page: Page) {
   await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
 }
 
+/** Goes to a view as the Back button would, which is much quicker than loading the console again. */
+async function show(page: Page, path: string) {
+  const go = (to: string) =>
+    page.evaluate(`history.pushState({}, '', '${to}'), dispatchEvent(new PopStateEvent('popstate'))`);
+  const between = page.getByText('There is no page at this address');
+  await go('/nowhere');
+  await between.waitFor();
+  await Promise.all([page.setViewportSize(DESKTOP.viewport), page.emulateMedia({ colorScheme: 'light' })]);
+  await page.locator('html[data-mantine-color-scheme=light]').waitFor();
+  await go(path);
+  await between.waitFor({ state: 'detached' });
+}
+
 export function everyView({ govern, open }: Rig) {
   describe('every view', () => {
     let world: Awaited<ReturnType<typeof populate>>;
-    beforeAll(async () => void (world = await populate(govern)));
+    let page: Page;
+    beforeAll(async () => {
+      world = await populate(govern);
+      page = await open(world.org.admin, '/');
+      await settled(page);
+    });
 
     it.each(VIEWS.map(([path, fields, step]) => ({ path, fields, step })))(
       '$path shows markup as text, passes axe in both themes and fits a phone',
       async ({ path, fields, step }) => {
-        const page = await open(world.org.admin, path.replace(/:(\w+)/, (_, name) => world.ids[name]));
+        await show(
+          page,
+          path.replace(/:(\w+)/, (_, name) => world.ids[name]),
+        );
         await step?.(page);
         await settled(page);
         for (const field of fields) await see(page, text(field));
@@ -134,12 +155,12 @@ export function everyView({ govern, open }: Rig) {
 
     it('shows a suspension’s reason as text, and has a menu on a phone', async () => {
       await world.org.settings({ suspended: true, suspended_reason: text('suspension') });
-      const page = await open(world.org.admin, '/approvals', PHONE);
-      await see(page, text('suspension'));
-      expect(await violations(page)).toEqual([]);
-      await press(page, 'Menu');
-      await page.getByRole('link', { name: 'Hooks' }).click();
-      await see(page, text('hook'));
+      const phone = await open(world.org.admin, '/approvals', PHONE);
+      await see(phone, text('suspension'));
+      expect(await violations(phone)).toEqual([]);
+      await press(phone, 'Menu');
+      await phone.getByRole('link', { name: 'Hooks' }).click();
+      await see(phone, text('hook'));
     });
   });
 }

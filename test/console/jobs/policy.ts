@@ -68,6 +68,11 @@ export function policy({ govern, open }: Rig) {
       expect(await rows(page, 'Rules').count()).toBe(1);
       await field(page, 'Effect').selectOption('allow');
       await see(page, 'No rule matches');
+
+      await press(page, 'New rule');
+      await field(page, 'Pattern').fill('newest *');
+      await confirm(page, 'Save rule');
+      await see(rows(page, 'Rules'), 'newest *');
     });
 
     it('sends only the settings that were touched, revokes and suspends', async () => {
@@ -136,6 +141,11 @@ export function policy({ govern, open }: Rig) {
     expect((await settingsOf(org)).engines).toMatchObject({ codex: false, cursor: true });
     await tab(page, 'Fleet');
     await see(rows(page, 'Fleet').filter({ hasText: 'laptop-7' }), 'Behind');
+    await ok(org.as(token).get('/agent-policy/manifest?engine=cursor'));
+    await field(page, 'Policy').selectOption('behind');
+    await eventually(async () =>
+      expect(await rows(page, 'Fleet').allTextContents()).toEqual([expect.stringContaining('Codex')]),
+    );
     await tab(page, 'Enrol a machine');
     await see(page, `keystone-agent enroll --url ${govern.url} --org ${org.id}`);
   });

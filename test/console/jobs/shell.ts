@@ -58,6 +58,35 @@ export function shell({ govern, open }: Rig) {
       await see(page, 'No rules yet');
     });
 
+    it('has an empty state and an error state on every page', async () => {
+      const page = await open((await govern.createOrg()).admin, '/');
+      const visit = (name: string) => page.getByRole('navigation').getByRole('link', { name }).click();
+      const empty = {
+        'Agent policy': 'No rules yet',
+        'Policy preview': 'No rule applies',
+        Hooks: 'No hooks yet',
+        'Agent approvals': 'Nothing is waiting',
+        'Agent decisions': 'No recent decisions',
+        Instructions: 'No managed agents yet',
+      };
+      for (const [name, text] of Object.entries(empty)) {
+        await visit(name);
+        await see(page, text);
+      }
+
+      const json = { error: 'The store is down.', code: 'internal' };
+      await page.route(/\/api\/(?!.*\/me$)/, (route) => route.fulfill({ status: 500, json }));
+      await page.goto('/policy');
+      await see(page, json.error);
+      const names = await page.getByRole('navigation').getByRole('link').allTextContents();
+      expect(names).toHaveLength(10);
+      for (const name of names) {
+        await visit(name);
+        await page.getByRole('heading', { level: 1, name }).waitFor();
+        await see(page.getByRole('alert'), json.error);
+      }
+    });
+
     it('works by keyboard, and gives the focus back after a dialog', async () => {
       const org = await govern.createOrg();
       const page = await open(org.admin, '/organisation?tab=teams');

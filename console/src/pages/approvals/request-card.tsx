@@ -17,12 +17,17 @@ const EXPIRY_CAUSES: Record<NonNullable<Request['expiry_cause']>, string> = {
   policy_changed: 'The policy changed.',
 };
 
+const UNITS = [
+  ['days', 86_400, 'plain'],
+  ['h', 3600, 'plain'],
+  ['min', 60, 'warn'],
+] as const;
+
 function TimeLeft({ until }: { until: string }): ReactNode {
   useInterval(useForceUpdate(), 1000, { autoInvoke: true });
   const seconds = Math.max(Math.round((Date.parse(until) - Date.now()) / 1000), 0);
-  const [count, unit] =
-    seconds >= 7200 ? [seconds / 3600, 'h'] : seconds >= 120 ? [seconds / 60, 'min'] : [seconds, 's'];
-  return <Tag tone={unit === 's' ? 'bad' : 'warn'}>{`${Math.floor(count)} ${unit} left`}</Tag>;
+  const [unit, length, tone] = UNITS.find(([, each]) => seconds >= 2 * each) ?? ['s', 1, 'bad'];
+  return <Tag tone={tone}>{`${Math.floor(seconds / length)} ${unit} left`}</Tag>;
 }
 
 function needsOf({ rules }: Request): ReactNode {

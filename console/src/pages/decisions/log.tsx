@@ -89,11 +89,11 @@ export function Log({ values, active }: Filters<DecisionFilter>): ReactNode {
           { title: 'Outcome', cell: ({ outcome }) => <StatusTag status={outcome} /> },
           { title: 'Person', cell: ({ user_id }) => user_id && <PersonName id={user_id} /> },
           { title: 'Engine', cell: ({ engine }) => engine && ENGINE_NAMES[engine] },
-          { title: 'Kind', cell: ({ kind }) => kind && KIND_NAMES[kind] },
+          { title: 'Kind', cell: ({ kind }) => kind && <span className="nowrap">{KIND_NAMES[kind]}</span> },
           { title: 'Project', cell: ({ project }) => project && <Code>{project}</Code> },
           {
             title: 'Rule',
-            cell: ({ rule_id }) => (rule_id ? <RuleName id={rule_id} /> : <Text c="dimmed">None</Text>),
+            cell: ({ rule_id }) => (rule_id ? <RuleName id={rule_id} /> : <Text c="dimmed">No rule</Text>),
           },
           { title: 'Details', actions: true, cell: details },
         ]}

@@ -58,11 +58,11 @@ function Outcomes({ outcomes, interval }: Counts & { interval: Interval }): Reac
         dataKey="at"
         series={SERIES}
         tickLine="none"
-        maxBarWidth={36}
+        maxBarWidth={48}
         textColor="var(--mantine-color-dimmed)"
         xAxisProps={{ minTickGap: 24 }}
-        yAxisProps={{ allowDecimals: false, width: 44 }}
-        barChartProps={{ title: `Decisions per ${interval}, by outcome` }}
+        yAxisProps={{ allowDecimals: false, width: 44, interval: 0 }}
+        barChartProps={{ title: `Decisions per ${interval}, by outcome`, margin: { top: 16 } }}
       />
     </>
   );

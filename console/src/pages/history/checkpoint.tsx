@@ -82,6 +82,7 @@ export function Checkpoint(): ReactNode {
             <Textarea
               {...LITERAL}
               aria-label="Checkpoint"
+              placeholder="Paste a checkpoint"
               rows={3}
               value={kept}
               onChange={(event) => setKept(event.target.value)}

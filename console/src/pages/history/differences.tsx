@@ -40,6 +40,7 @@ function detailOf({ section, before, after, fields, reasons, loosens }: Differen
           <Change before={before} after={after} />
         </div>
       )}
+      {section === 'hooks' && !before && <StatusTag status={textOf((after as Entry).status)} />}
       {fields.length > 0 && <FieldChanges before={before as Entry} after={after as Entry} fields={fields} />}
       {loosens && (
         <Text size="sm">

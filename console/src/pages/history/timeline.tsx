@@ -131,7 +131,7 @@ export function Timeline(): ReactNode {
         columns={[
           { title: 'Time', width: 220, cell: ({ at }) => <Time at={at} /> },
           { title: 'Event', cell: (record) => <Event {...record} /> },
-          { title: 'By', width: 220, cell: ({ actor }) => <Actor {...actor} /> },
+          { title: 'By', width: 280, cell: ({ actor }) => <Actor {...actor} /> },
           { title: 'Revision', width: 90, cell: (record) => <Revision {...record} /> },
           { title: 'Details', actions: true, cell: details },
         ]}

@@ -11,7 +11,6 @@ import { Refusal } from '../../ui/states';
 import { DataTable } from '../../ui/table';
 import { DELEGATION_NAMES, effectsFor, KIND_NAMES } from '../../words';
 
-
 const DURATIONS = [
   ['offline_grace_seconds', 'Offline grace', 'An offline machine keeps its policy this long, then denies everything.'],
   ['approval_ttl_seconds', 'Approval lifetime', 'A request that is not decided and used by then expires.'],

@@ -16,7 +16,12 @@ import { RuleTrial } from './rule-trial';
 
 const APPROVAL_NAMES = { user: 'The developer', approvers: 'Approvers' };
 
-export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNode {
+interface RuleEditorProps extends Closable {
+  readonly rule?: Rule;
+  readonly onCreated: (rule: Rule) => void;
+}
+
+export function RuleEditor({ rule, close, onCreated }: RuleEditorProps): ReactNode {
   const [base, setBase] = useState(rule);
   const { values: draft, set, text } = useDraft(draftOf(rule));
   const body = ruleOf(draft);
@@ -28,7 +33,13 @@ export function RuleEditor({ rule, close }: Closable & { rule?: Rule }): ReactNo
             body: { ...body, version: base.version },
           })
         : api.POST('/agent-policy/rules', { body }),
-    { success: 'Rule saved', then: close },
+    {
+      success: 'Rule saved',
+      then: (saved) => {
+        close();
+        if (!base) onCreated(saved);
+      },
+    },
   );
   const current = hasCode(save.error, 'version_conflict') ? (save.error.details.current as Rule) : undefined;
   const help = PATTERN_HELP[draft.kind];

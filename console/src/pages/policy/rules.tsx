@@ -2,6 +2,7 @@ import { Anchor, Button, Text } from '@mantine/core';
 import { Pencil, Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { LIMITS } from '../../../../src/platform/limits';
 import { api } from '../../api/client';
 import { usePages } from '../../api/hooks';
 import type { Rule } from '../../api/types';
@@ -53,7 +54,13 @@ export function Rules(): ReactNode {
   const pages = usePages(['rules', values], (page) =>
     api.GET('/agent-policy/rules', { params: { query: { ...values, ...page } } }),
   );
-  const edit = (rule?: Rule): void => open((close) => <RuleEditor rule={rule} close={close} />);
+  // A new rule is the last of the list, which may be many pages away.
+  const reveal = ({ pattern }: Rule): void => {
+    if (!active && !pages.next) return;
+    const q = pattern.slice(0, LIMITS.nameLength);
+    set({ q, kind: undefined, effect: undefined, scope: undefined, scope_id: undefined });
+  };
+  const edit = (rule?: Rule): void => open((close) => <RuleEditor rule={rule} close={close} onCreated={reveal} />);
 
   const bar = (
     <>

@@ -35,17 +35,19 @@ function Rules({ title, rules }: { title: string; rules: readonly (Unscoped & { 
   );
 }
 
-function Defaults({ rows }: { rows: readonly (Schemas['DefaultSet'] & { reason?: string })[] }): ReactNode {
+type Default = Schemas['DefaultSet'] & { reason?: string };
+
+function Defaults({ title, rows }: { title: string; rows: readonly Default[] }): ReactNode {
   return (
     rows.length > 0 && (
-      <Panel title="Defaults">
+      <Panel title={title}>
         <DataTable
-          label="Defaults"
+          label={title}
           rows={rows}
           columns={[
             { title: 'Default', width: 160, cell: (row) => <EffectTag effect={row.default} /> },
             { title: 'Kind', width: 140, cell: ({ kind }) => KIND_NAMES[kind] },
-            { title: 'On applying', cell: ({ reason }) => (reason ? `Skipped. ${reason}` : 'Set as the default.') },
+            { title: 'Why', cell: ({ reason }) => reason ?? 'It decides what no rule matches.' },
           ]}
         />
       </Panel>
@@ -56,8 +58,9 @@ function Defaults({ rows }: { rows: readonly (Schemas['DefaultSet'] & { reason?:
 function Plan({ added, skipped, defaults_set, defaults_skipped }: Report): ReactNode {
   return (
     <>
-      <Defaults rows={[...defaults_set, ...defaults_skipped]} />
+      <Defaults title="Defaults to be set" rows={defaults_set} />
       <Rules title="to be added" rules={added} />
+      <Defaults title="Defaults to be skipped" rows={defaults_skipped} />
       <Rules title="to be skipped" rules={skipped} />
     </>
   );
@@ -97,7 +100,7 @@ function Application({ id }: { id: string }): ReactNode {
           }}
         />
         {report && !apply.data && (
-          <Text>{changes ? `It would mean: ${summaryOf(report)}` : 'It would change nothing here.'}</Text>
+          <Text>{changes ? `If applied: ${summaryOf(report)}` : 'It would change nothing here.'}</Text>
         )}
         <Refusal error={apply.error} />
         {apply.data && (
@@ -126,6 +129,7 @@ export function TemplatePage({ template }: { template: Schemas['TemplateView'] }
       ) : (
         <>
           <Defaults
+            title="Defaults"
             rows={keysOf(defaults).flatMap((kind) => (defaults[kind] ? { kind, default: defaults[kind] } : []))}
           />
           <Rules title="in the template" rules={rules} />

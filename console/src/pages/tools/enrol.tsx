@@ -20,9 +20,9 @@ export function Enrol(): ReactNode {
     [
       'Install the endpoint agent',
       <>
-        It is one file, <Code>dist/keystone-agent.cjs</Code> in Govern’s build, and needs Node on Linux or macOS.
+        <Code>npm run pack:agent</Code> makes this package. It needs only Node, on Linux or macOS.
       </>,
-      'sudo install -m 755 keystone-agent.cjs /usr/local/bin/keystone-agent',
+      'npm install --global ./keystone-agent-*.tgz',
     ],
     [
       'Enrol',
