@@ -1,10 +1,16 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type BrowserContext, type Locator, type Page } from 'playwright-core';
 import { ok, useGovern, type Client, type Org } from '../support/server.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+const LOOPBACK_ONLY = [
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+];
 const AXE = readFileSync(require.resolve('axe-core/axe.min.js'), 'utf8');
 
 export const DESKTOP = { viewport: { width: 1440, height: 900 } };
@@ -27,9 +33,26 @@ export function useConsole() {
   let faults: string[] = [];
   let lasting: BrowserContext[] = [];
   beforeAll(
-    async () => void (browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] })),
+    async () =>
+      void (browser = await chromium.launch({
+        executablePath: findBrowser(),
+        args: ['--disable-gpu', ...LOOPBACK_ONLY],
+      })),
   );
-  const govern = useGovern({ WEBHOOK_ORIGINS: 'http://127.0.0.1:1' });
+  const settings = {
+    WEBHOOK_ORIGINS: 'http://127.0.0.1:1',
+    OIDC_ISSUER: '',
+    OIDC_CLIENT_ID: 'public',
+    OIDC_NAME: 'Company login',
+  };
+  // To a browser `localhost` is another site than the server's 127.0.0.1, as a real provider is. Its test starts it.
+  beforeAll(async () => {
+    const probe = createServer().listen(0, '127.0.0.1');
+    await once(probe, 'listening');
+    settings.OIDC_ISSUER = `http://localhost:${(probe.address() as AddressInfo).port}`;
+    probe.close();
+  });
+  const govern = useGovern(settings);
   beforeEach(() => void (lasting = browser?.contexts() ?? []));
   // What a test opened ends with it, and what a `beforeAll` opened stays.
   afterEach(async () => {
@@ -58,11 +81,10 @@ export function useConsole() {
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
         faults.push(message.text());
     });
-    page.on(
-      'request',
-      (request) =>
-        request.url().startsWith(govern.url) || request.url().startsWith('data:') || faults.push(request.url()),
-    );
+    page.on('request', (request) => {
+      const isAsset = page.url().startsWith(govern.url) && !request.isNavigationRequest();
+      if (isAsset && ![govern.url, 'data:'].some((own) => request.url().startsWith(own))) faults.push(request.url());
+    });
     await page.goto(path);
     return page;
   }

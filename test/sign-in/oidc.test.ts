@@ -1,25 +1,15 @@
-import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { join } from 'node:path';
 import { eventually, govern as cli, ok, startGovern, type Govern } from '../support/server.js';
 import { Browser } from './browser.js';
+import { startProvider } from './start-provider.js';
 
 // Only a name: the browser below sends what is addressed to it to a replica on loopback, as a proxy would.
 const PUBLIC_URL = 'https://govern.example.com';
 let provider: Awaited<ReturnType<typeof startProvider>>;
 let govern: Govern;
 
-async function startProvider(port = '0') {
-  const args = ['--import', 'tsx', join(__dirname, 'provider.ts'), `${PUBLIC_URL}/auth/oidc/callback`, port];
-  const child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'ignore'] });
-  const exited = once(child, 'exit');
-  const [line] = await Promise.race([once(child.stdout, 'data'), exited]);
-  return { url: new URL(String(line).trim()).origin, stop: () => (child.kill(), exited) };
-}
-
 beforeAll(async () => {
-  provider = await startProvider();
+  provider = await startProvider(PUBLIC_URL);
   const oidc = { OIDC_ISSUER: provider.url, OIDC_CLIENT_ID: 'govern', OIDC_CLIENT_SECRET: 'test-secret' };
   govern = await startGovern({ PUBLIC_URL, OIDC_NAME: 'Company login', ...oidc });
 });
@@ -154,7 +144,7 @@ it('starts while the provider is down, and signs in as a public client with anot
   });
   expect(await arrive(new Browser(url), '/auth/oidc/start')).toBe('/sign-in?error=provider_unavailable');
 
-  provider = await startProvider(new URL(provider.url).port);
+  provider = await startProvider(PUBLIC_URL, new URL(provider.url).port);
   expect((await signIn({ email, domain_verified: true }, {}, url)).session).toMatchObject({ method: 'oidc' });
   expect((await signIn(verified(email), {}, url)).landing).toBe('/sign-in?error=email_unverified');
   expect((await new Browser(url).send('get', '/auth/oidc/callback')).status).toBe(429);

@@ -1,3 +1,4 @@
+import { startProvider } from '../../sign-in/start-provider.js';
 import { ok } from '../../support/server.js';
 import { field, press, see, type Rig } from '../browser.js';
 
@@ -17,6 +18,24 @@ export function shell({ govern, open }: Rig) {
       await page.getByRole('menuitem', { name: 'Sign out' }).click();
       await page.getByLabel('API key').waitFor();
       expect((await page.request.get(`/api/v1/orgs/${org.id}/me`)).status()).toBe(401);
+    });
+
+    it('signs in through an identity provider on another site', async () => {
+      const { port, hostname } = new URL(govern.env['OIDC_ISSUER']);
+      const { email } = await (await govern.createOrg()).member(['auditor']);
+      const provider = await startProvider(govern.url, port, hostname);
+      try {
+        const page = await open(null, '/hooks?status=pending');
+        await page.getByRole('link', { name: 'Sign in with Company login' }).click();
+        await page.locator('[name=login]').fill(JSON.stringify({ email, email_verified: true }));
+        await page.locator('[name=password]').fill('any');
+        await press(page, 'Sign-in');
+        await press(page, 'Continue');
+        await see(page, 'No hook has that status');
+        expect(await page.evaluate('document.cookie')).toBe('');
+      } finally {
+        await provider.stop();
+      }
     });
 
     it('follows a one-time link, and never returns to another site', async () => {
