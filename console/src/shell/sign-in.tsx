@@ -7,6 +7,7 @@ import { server } from '../api/client';
 import { useRead } from '../api/hooks';
 import { Loaded, Notice, Refusal } from '../ui/states';
 import { Brand } from './brand';
+import { LAST_ORGANISATION } from './session';
 
 const FAILURES = new Map([
   ['not_a_member', 'That account’s email address is not a member’s. Ask an administrator to add you.'],
@@ -35,6 +36,7 @@ export function SignIn(): ReactNode {
   const [token, setToken] = useState('');
   const state = useRead(['sign-in'], () => server.GET('/auth/session'));
   const next = destination(search.get('return_to'));
+  const org_id = localStorage.getItem(LAST_ORGANISATION);
   const failure = search.get('error');
   const { mutate, error, isPending, isSuccess } = useMutation({
     mutationFn: (body: { token: string } | { code: string }): Promise<unknown> =>
@@ -66,7 +68,7 @@ export function SignIn(): ReactNode {
                 <>
                   <Button
                     component="a"
-                    href={`${oidc.url}?${new URLSearchParams({ return_to: next.pathname + next.search })}`}
+                    href={`${oidc.url}?${new URLSearchParams({ return_to: next.pathname + next.search, ...(org_id && { org_id }) })}`}
                   >
                     Sign in with {oidc.name}
                   </Button>

@@ -20,9 +20,11 @@ export function shell({ govern, open }: Rig) {
       expect((await page.request.get(`/api/v1/orgs/${org.id}/me`)).status()).toBe(401);
     });
 
-    it('signs in through an identity provider on another site', async () => {
+    it('signs in through an identity provider on another site, and returns to the organisation last used', async () => {
       const { port, hostname } = new URL(govern.env['OIDC_ISSUER']);
-      const { email } = await (await govern.createOrg()).member(['auditor']);
+      const email = 'in-two@example.com';
+      const orgs = [await govern.createOrg('One'), await govern.createOrg('Two')];
+      for (const { admin } of orgs) await ok(admin.post('/members', { email, name: 'Member', roles: ['auditor'] }));
       const provider = await startProvider(govern.url, port, hostname);
       try {
         const page = await open(null, '/hooks?status=pending');
@@ -33,6 +35,15 @@ export function shell({ govern, open }: Rig) {
         await press(page, 'Continue');
         await see(page, 'No hook has that status');
         expect(await page.evaluate('document.cookie')).toBe('');
+
+        const account = (org: string) => page.getByRole('button', { name: `Account: Member, ${org}` });
+        const other = (await account('One').isVisible()) ? 'Two' : 'One';
+        await account('').click();
+        await page.getByRole('menuitem', { name: other, exact: true }).click();
+        await account(other).click();
+        await page.getByRole('menuitem', { name: 'Sign out' }).click();
+        await page.getByRole('link', { name: 'Sign in with Company login' }).click();
+        await account(other).waitFor();
       } finally {
         await provider.stop();
       }
