@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { chromium, type Browser, type BrowserContext, type Locator, type Page } from 'playwright-core';
+import { freePort } from '../../src/local/postgres.js';
 import { ok, useGovern, type Client, type Org } from '../support/server.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -46,12 +45,7 @@ export function useConsole() {
     OIDC_NAME: 'Company login',
   };
   // To a browser `localhost` is another site than the server's 127.0.0.1, as a real provider is. Its test starts it.
-  beforeAll(async () => {
-    const probe = createServer().listen(0, '127.0.0.1');
-    await once(probe, 'listening');
-    settings.OIDC_ISSUER = `http://localhost:${(probe.address() as AddressInfo).port}`;
-    probe.close();
-  });
+  beforeAll(async () => void (settings.OIDC_ISSUER = `http://localhost:${await freePort()}`));
   const govern = useGovern(settings);
   beforeEach(() => void (lasting = browser?.contexts() ?? []));
   // What a test opened ends with it, and what a `beforeAll` opened stays.
