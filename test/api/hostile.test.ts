@@ -34,7 +34,8 @@ it('answers no generated request with a 500, and lets none halt a projection', a
   const document = await ok(supertest(govern.url).get('/openapi.json'));
   const spared = [admin.id, ...(await ok(admin.get('/api-keys'))).items.map(({ id }) => id)];
   const requests = new Requests(document, random, settings.WEBHOOK_ORIGINS, spared);
-  requests.learn({ id: (await member()).id, roles: ['developer'] });
+  const [{ id }, { id: user }] = [await member(), await member()];
+  requests.learn({ id, roles: ['developer'], script: '#!/bin/sh\n' });
   const failures = new Map<string, string>();
 
   async function send(method: string, template: string, { params = {}, query = {}, body = undefined }, learn = false) {
@@ -69,7 +70,7 @@ it('answers no generated request with a 500, and lets none halt a projection', a
         name === 'name'
           ? requests.example({ type: 'string' })
           : requests.example({ type: 'string', format: 'uuid' }, `${name}_id`);
-      params[name] = name === 'org' ? orgId : (ids.at(-1) ?? fresh);
+      params[name] = { org: orgId, user }[name] ?? ids.at(-1) ?? (list === '/api/v1/plans' ? orgId : fresh);
     }
     return params;
   }
