@@ -8,7 +8,7 @@ import type { Client } from './client.js';
 import type { Ledger } from './ledger.js';
 
 const KEYSTONE_AGENT = resolve('dist/keystone-agent.cjs');
-const DISK_BYTES = 4 * 1024 * 1024;
+const DISK_BYTES = 16 * 1024 * 1024;
 const CALL_PAUSE_MS = 400;
 
 /** A developer's machine: the hook and the daemon, with their state on a small disk. */

@@ -31,7 +31,9 @@ export class Load {
     for (const deadline = performance.now() + RECOVERY_MS; ; await sleep(PAUSE_MS)) {
       const stuck = Object.keys(this.workloads).filter((name) => this.rounds.get(name) === before.get(name));
       if (stuck.length === 0) return;
-      if (performance.now() > deadline) throw new Error(`No progress in ${RECOVERY_MS / 1000} s: ${stuck.join(', ')}.`);
+      if (performance.now() < deadline) continue;
+      this.running = false;
+      throw new Error(`No progress in ${RECOVERY_MS / 1000} s: ${stuck.join(', ')}.`);
     }
   }
 

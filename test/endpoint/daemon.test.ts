@@ -69,6 +69,19 @@ test('tidies away old sessions and leftovers, and never a decision', async () =>
   expect((await machine.shell('ls')).effect).toBe('allow');
 });
 
+test('keeps a replaced policy for a minute, so that edits do not fill the disk', async () => {
+  const { org, machine } = await connectedMachine(govern);
+  await machine.sync();
+  const [replaced] = machine.files('policies');
+  await org.rule('shell', 'mkfs *', 'deny');
+  await machine.sync();
+  expect(machine.files('policies')).toContain(replaced);
+  const earlier = new Date(Date.now() - 61_000);
+  for (const path of machine.files('policies')) utimesSync(path, earlier, earlier);
+  await machine.sync();
+  expect(machine.files('policies')).toEqual([expect.not.stringContaining(replaced)]);
+});
+
 test('renews within 300 s and within half the grace, with jitter, and backs off within the same bounds', () => {
   const sample = (delay: () => number) => Array.from({ length: 200 }, delay).sort((a, b) => a - b);
   for (const [delay, least, most] of [

@@ -8,6 +8,8 @@ import { wantedSlots } from './slots.js';
 
 /** Longer than any process takes between writing a file and referring to it. */
 const SETTLED_MS = 3_600_000;
+/** Each change of a rule leaves a whole policy behind, and one that is removed too soon is only fetched again. */
+const POLICY_SETTLED_MS = 60_000;
 
 /** Removes what is no longer needed. It never removes a decision. */
 export function tidy(endpoint: Endpoint): void {
@@ -29,7 +31,7 @@ export function tidy(endpoint: Endpoint): void {
   );
   const scripts = new Set([...held.values()].flatMap((each) => parsePolicy(each).hooks.map(({ sha256 }) => sha256)));
   sweep('manifests', SETTLED_MS, (name) => name.startsWith(endpoint.tag));
-  sweep('policies', SETTLED_MS, (name) => held.has(name));
+  sweep('policies', POLICY_SETTLED_MS, (name) => held.has(name));
   sweep('scripts', SETTLED_MS, (name) => scripts.has(name));
   for (const folder of ['queue', 'notes'] as const) {
     sweep(folder, SETTLED_MS, (name) => !name.startsWith(TEMPORARY_PREFIX));

@@ -12,7 +12,7 @@ import { uploadDecisions } from './upload.js';
 
 type Log = (line: string) => void;
 
-const TIDY_EVERY_MS = 3_600_000;
+const TIDY_EVERY_MS = 60_000;
 /** Bounds how late a new enrolment or a wake from sleep is noticed. */
 const LONGEST_REST_MS = 10_000;
 
