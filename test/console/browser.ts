@@ -6,6 +6,11 @@ import { ok, useGovern, type Client, type Org } from '../support/server.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+// A full Chromium draws parts of each window's toolbar in renderers of their own, even when it is headless.
+const LEAN = [
+  '--disable-gpu',
+  '--disable-features=InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton,PaintHolding',
+];
 const LOOPBACK_ONLY = [
   '--no-proxy-server',
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
@@ -35,7 +40,7 @@ export function useConsole() {
     async () =>
       void (browser = await chromium.launch({
         executablePath: findBrowser(),
-        args: ['--disable-gpu', ...LOOPBACK_ONLY],
+        args: [...LEAN, ...LOOPBACK_ONLY],
       })),
   );
   const settings = {
@@ -117,6 +122,10 @@ export async function pick(page: Page, input: Locator, option: string) {
 /** What axe rates serious or critical. */
 export async function violations(page: Page, runOnly?: string[]): Promise<string[]> {
   if (!(await page.evaluate('Boolean(globalThis.axe)'))) await page.evaluate(`void (() => { ${AXE} })()`);
+  // A colour that is still fading into another theme's has no contrast to judge.
+  await page.evaluate(
+    'Promise.allSettled(document.getAnimations().filter((a) => a instanceof CSSTransition).map((a) => a.finished)).then(() => {})',
+  );
   const found = await page.evaluate<{ id; impact; nodes }[]>(
     `axe.run(${JSON.stringify({ resultTypes: ['violations'], runOnly })}).then((result) => result.violations)`,
   );

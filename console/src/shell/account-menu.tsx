@@ -1,4 +1,4 @@
-import { Avatar, Box, Menu, Text, UnstyledButton, useMantineColorScheme } from '@mantine/core';
+import { Avatar, Box, Menu, Text, UnstyledButton, useMantineColorScheme, VisuallyHidden } from '@mantine/core';
 import { notifications } from '@mantine/notifications';
 import { BookOpen, Check, ChevronsUpDown, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -27,7 +27,8 @@ export function AccountMenu({ session }: { session: Session }): ReactNode {
   return (
     <Menu position="top-start" width="target" shadow="md" withInitialFocusPlaceholder={false}>
       <Menu.Target>
-        <UnstyledButton className="nav-link" p={8} aria-label={`Account: ${name}, ${me.org_name}`}>
+        <UnstyledButton className="nav-link" p={8}>
+          <VisuallyHidden>Account:</VisuallyHidden>
           <Avatar name={name} size={32} color="brand" variant="filled" aria-hidden />
           <Box flex={1} miw={0}>
             <Text size="sm" fw={560} truncate>

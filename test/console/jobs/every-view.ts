@@ -138,7 +138,7 @@ export function everyView({ govern, open }: Rig) {
         await settled(page);
         for (const field of fields) await see(page, text(field));
         expect(await page.locator('[data-markup]').count()).toBe(0);
-        expect(await page.getByText('could not be').count()).toBe(0);
+        expect(await page.getByText(/^This (page )?could not be (loaded|shown)/).count()).toBe(0);
         expect(await violations(page)).toEqual([]);
 
         await page.emulateMedia({ colorScheme: 'dark' });

@@ -36,7 +36,7 @@ export function shell({ govern, open }: Rig) {
         await see(page, 'No hook has that status');
         expect(await page.evaluate('document.cookie')).toBe('');
 
-        const account = (org: string) => page.getByRole('button', { name: `Account: Member, ${org}` });
+        const account = (org: string) => page.getByRole('button', { name: `Account: Member ${org}` });
         const other = (await account('One').isVisible()) ? 'Two' : 'One';
         await account('').click();
         await page.getByRole('menuitem', { name: other, exact: true }).click();

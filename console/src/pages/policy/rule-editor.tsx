@@ -69,73 +69,83 @@ export function RuleEditor({ rule, close, onCreated }: RuleEditorProps): ReactNo
     <FormDialog
       title={base ? 'Edit rule' : 'New rule'}
       action="Save rule"
-      size={720}
+      size={1040}
       write={save}
       explanation={conflict}
       disabled={!complete || Boolean(current)}
       close={close}
     >
-      <div className="fields">
-        <Choice
-          label="Kind"
-          names={KIND_NAMES}
-          value={draft.kind}
-          onChange={(kind) => set({ kind, ...(kind === 'hook' && draft.effect === 'ask' && { effect: 'deny' }) })}
-        />
-        <Choice
-          label="Effect"
-          names={effectsFor(draft.kind)}
-          value={draft.effect}
-          onChange={(effect) => set({ effect })}
-        />
-        {body.approval && (
-          <Choice
-            label="Who decides"
-            names={APPROVAL_NAMES}
-            value={body.approval}
-            onChange={(approval) => set({ approval })}
+      <div className="cards wide">
+        <Stack>
+          <div className="fields">
+            <Choice
+              label="Kind"
+              names={KIND_NAMES}
+              value={draft.kind}
+              onChange={(kind) => set({ kind, ...(kind === 'hook' && draft.effect === 'ask' && { effect: 'deny' }) })}
+            />
+            <Choice
+              label="Effect"
+              names={effectsFor(draft.kind)}
+              value={draft.effect}
+              onChange={(effect) => set({ effect })}
+            />
+            {body.approval && (
+              <Choice
+                label="Who decides"
+                names={APPROVAL_NAMES}
+                value={body.approval}
+                onChange={(approval) => set({ approval })}
+              />
+            )}
+          </div>
+          <div>
+            <TextInput
+              {...LITERAL}
+              {...text('pattern')}
+              label="Pattern"
+              required
+              description={help.syntax}
+              data-autofocus
+            />
+            <Group gap={6} mt={6}>
+              <Hint>For example</Hint>
+              {help.examples.map((pattern) => (
+                <Button
+                  key={pattern}
+                  variant="default"
+                  size="compact-xs"
+                  ff="monospace"
+                  fw={400}
+                  onClick={() => set({ pattern })}
+                >
+                  {pattern}
+                </Button>
+              ))}
+            </Group>
+          </div>
+          {body.approval === 'approvers' && (
+            <ApproverPicker value={draft.approvers} onChange={(approvers) => set({ approvers })} />
+          )}
+          <ScopeFields value={draft} onChange={set} />
+          {draft.scope !== 'project' && (
+            <Checkbox
+              label="Locked"
+              description="No team or project can loosen this target, even where the kind is delegated."
+              checked={draft.locked}
+              onChange={(event) => set({ locked: event.target.checked })}
+            />
+          )}
+          <Textarea
+            {...text('description')}
+            label="Description"
+            description="Shown to the person whom the rule stops."
           />
-        )}
+        </Stack>
+        <Stack>
+          <RuleTrial rule={body} id={base?.id} complete={complete} said={save.error?.message} />
+        </Stack>
       </div>
-      <div>
-        <TextInput
-          {...LITERAL}
-          {...text('pattern')}
-          label="Pattern"
-          required
-          description={help.syntax}
-          data-autofocus
-        />
-        <Group gap={6} mt={6}>
-          <Hint>For example</Hint>
-          {help.examples.map((pattern) => (
-            <Button
-              key={pattern}
-              variant="default"
-              size="compact-xs"
-              ff="monospace"
-              fw={400}
-              onClick={() => set({ pattern })}
-            >
-              {pattern}
-            </Button>
-          ))}
-        </Group>
-      </div>
-      {body.approval === 'approvers' && (
-        <ApproverPicker value={draft.approvers} onChange={(approvers) => set({ approvers })} />
-      )}
-      <ScopeFields value={draft} onChange={set} />
-      {draft.scope !== 'project' && (
-        <Checkbox
-          label="Locked"
-          description="No team or project can loosen this target, even where the kind is delegated."
-          checked={draft.locked}
-          onChange={(event) => set({ locked: event.target.checked })}
-        />
-      )}
-      <Textarea {...text('description')} label="Description" description="Shown to the person whom the rule stops." />
-      <RuleTrial rule={body} id={base?.id} complete={complete} said={save.error?.message} />
     </FormDialog>
   );
 }

@@ -53,7 +53,7 @@ export function RuleTrial({ rule, id, complete, said }: RuleTrialProps): ReactNo
           The pattern is stored as <Code>{result.pattern}</Code>
         </Hint>
       )}
-      <Paper bg="var(--subtle)" p="sm">
+      <Paper bg="var(--subtle)" p="md" flex={1}>
         <Stack gap="xs">
           <TextInput
             {...LITERAL}
