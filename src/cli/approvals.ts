@@ -20,7 +20,12 @@ export function approvalsCommand(): Command {
         .default('pending'),
     )
     .option(...JSON_OUTPUT)
-    .action(async (options: { status: string }) => (await commands()).listRequests(options));
+    .allowExcessArguments()
+    .action(async (options: { status: string }, { args: [word] }: Command) => {
+      if (word !== undefined)
+        command.error(`error: unexpected '${word}'. The commands are list, show, approve and deny.`);
+      await (await commands()).listRequests(options);
+    });
   command
     .command('show')
     .description('show one request')

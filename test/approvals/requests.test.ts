@@ -238,6 +238,9 @@ describe('govern approvals', () => {
     expect((await read(first)).status).toBe('approved');
     expect(await approvals(org, lead, 'list')).toMatchObject({ status: 0, stdout: 'No request is pending.\n' });
     expect((await approvals(org, lead, 'show', 'latest')).stderr).toContain('neither a request’s id nor its link');
+    const mistyped = await approvals(org, lead, 'reject', first.id);
+    expect(mistyped.status).toBe(1);
+    expect(mistyped.stderr).toContain("unexpected 'reject'");
   });
 
   it('shows every character of a target', async () => {
