@@ -6,6 +6,7 @@ import type { ApprovalView } from '../approvals/dto.js';
 import { PassGateway } from '../approvals/gateway.js';
 import type { Folded } from '../event-store/stream-cache.js';
 import type { Outcome } from '../manifest-format/decision-report.js';
+import { denialComment } from '../manifest-format/denial-comment.js';
 import { Policies, type PersonalPolicy } from '../manifests/policies.js';
 import { Organisations } from '../organisations/organisations.js';
 import type { OrganisationState } from '../organisations/state.js';
@@ -162,8 +163,9 @@ export function stopOf(state: OrganisationState, { actor, engine }: GatewayCalle
   return code && { effect: 'deny', rule: null, reason: STOPS[code], code };
 }
 
-function adviceOn({ id, status, mode, url }: ApprovalView): string {
-  if (status === 'denied') return `The request was denied: ${url}`;
+function adviceOn(approval: ApprovalView): string {
+  const { id, status, mode, url } = approval;
+  if (status === 'denied') return `The request was denied: ${url}${denialComment(approval)}`;
   if (status !== 'pending') return `The request ${id} is ${status}. Try again.`;
   if (mode === 'user') return `The person must confirm it at ${url} or with "govern approvals". Then try again.`;
   return `It is waiting for an approver at ${url} . Try again once it is approved.`;

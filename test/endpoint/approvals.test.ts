@@ -21,7 +21,8 @@ async function decideAll(org: Org, by: Client, decision = 'approve') {
     expect(items).not.toEqual([]);
     return items;
   });
-  for (const { id } of requests) await ok(by.post(`/agent-policy/approvals/${id}/decide`, { decision }));
+  for (const { id } of requests)
+    await ok(by.post(`/agent-policy/approvals/${id}/decide`, { decision, comment: 'See the wiki.' }));
   return requests;
 }
 
@@ -34,7 +35,7 @@ test('holds an action until it is approved, and holds the next one again', async
 
   const next = machine.shell(PUSH, { wait: '100' });
   const [second] = await decideAll(org, approver, 'deny');
-  expect(await next).toMatchObject(denial('rejected'));
+  expect(await next).toMatchObject(denial('Do not retry it. The comment is "See the wiki."'));
   expect(await machine.log()).toContainEqual(expect.objectContaining({ outcome: 'rejected', approval_id: second.id }));
 });
 

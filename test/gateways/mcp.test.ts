@@ -24,7 +24,8 @@ async function connect(options = {}) {
   const transport = new StreamableHTTPClientTransport(new URL(`${base}/mcp/demo`), { requestInit });
   await client.connect(transport);
   clients.push(client);
-  const call = async (name: string, options = {}) => (await client.callTool({ name }, undefined, options)).content[0].text;
+  const call = async (name: string, options = {}) =>
+    (await client.callTool({ name }, undefined, options)).content[0].text;
   const send = (body: unknown, key = token, at = govern.url, server = 'demo') =>
     org
       .as(key, at)
@@ -42,7 +43,7 @@ describe.each([
     const { org, developer, token, demo, client, call } = await connect(options);
     await org.rule('mcp_tool', 'demo/deploy', 'ask');
     const pages = [];
-    for (let cursor; pages.length === 0 || cursor; ) {
+    for (let cursor; pages.length === 0 || cursor;) {
       const page = await client.listTools({ cursor });
       pages.push(page.tools.map(({ name }) => name));
       cursor = page.nextCursor;
@@ -91,7 +92,9 @@ it('passes progress, cancellation, and the server’s own requests and notificat
 it('hides tools in a list that comes on a resumed stream', async () => {
   const { org, token, transport } = await connect();
   const list = (...names: string[]) => ({ jsonrpc: '2.0', id: 1, result: { tools: names.map((name) => ({ name })) } });
-  upstream.reset((response) => beginStream(response).end(`id: 9\r\ndata: ${JSON.stringify(list('drop_a', 'b'))}\r\n\r\n`));
+  upstream.reset((response) =>
+    beginStream(response).end(`id: 9\r\ndata: ${JSON.stringify(list('drop_a', 'b'))}\r\n\r\n`),
+  );
   const resumed = org.as(token).get('/gateway/mcp/demo');
   const { text } = await resumed.set({ 'mcp-session-id': transport.sessionId, 'last-event-id': '8' }).buffer();
   expect(text).toBe(`id: 9\n${event(list('b'))}`);
@@ -124,7 +127,10 @@ it('refuses by policy before it looks for the server, with the request’s id', 
   const { org, token } = await prepare();
   await org.rule('mcp_tool', '*/drop', 'deny');
   const post = (body: object) => org.as(token).post('/gateway/mcp/unknown', body);
-  expect(await post(toolCall('drop'))).toMatchObject({ status: 403, body: { id: 7, error: { data: { code: 'policy_denied' } } } });
+  expect(await post(toolCall('drop'))).toMatchObject({
+    status: 403,
+    body: { id: 7, error: { data: { code: 'policy_denied' } } },
+  });
   expect((await post({ jsonrpc: '2.0', id: 1, method: 'ping' })).status).toBe(404);
 });
 
@@ -194,6 +200,7 @@ describe('a tool that needs approval', () => {
     const second = call('deploy').catch(({ message }) => message);
     await decide(org.admin, (await pendingApproval(org)).id, 'deny');
     expect(await second).toContain('approval_denied');
+    expect(await second).toContain('See the wiki.');
     expect(demo.calls).toEqual(['deploy']);
     expect((await decisions(org)).map(({ outcome }) => outcome)).toEqual(['approved', 'rejected']);
   });

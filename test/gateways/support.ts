@@ -55,5 +55,5 @@ export function pendingApproval(org: Org) {
 }
 
 export function decide(who: Client, id: string, decision = 'approve') {
-  return ok(who.post(`/agent-policy/approvals/${id}/decide`, { decision }));
+  return ok(who.post(`/agent-policy/approvals/${id}/decide`, { decision, comment: 'See the wiki.' }));
 }

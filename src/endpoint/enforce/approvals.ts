@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Outcome } from '../../manifest-format/decision-report.js';
+import { denialComment, type Decided } from '../../manifest-format/denial-comment.js';
 import type { Place } from '../../policy-engine/index.js';
 import { sha256 } from '../digest.js';
 import { EndpointError, messageOf, ServerRefusal } from '../errors.js';
@@ -10,7 +11,7 @@ import type { Slot } from '../trust/verify.js';
 import type { Judged } from './judge.js';
 import type { Entry } from './journal.js';
 
-interface ApprovalRequest {
+interface ApprovalRequest extends Decided {
   readonly id: string;
   readonly status: 'pending' | 'approved' | 'denied' | 'consumed' | 'expired';
   readonly mode: 'user' | 'approvers';
@@ -123,7 +124,8 @@ async function consume(client: Client, { action, request }: Asked): Promise<void
 function explain(unmet: readonly ApprovalRequest[]): string {
   const links = (requests: readonly ApprovalRequest[]): string => requests.map(({ url }) => url).join(' and ');
   const rejected = unmet.filter(({ status }) => status === 'denied');
-  if (rejected.length > 0) return `The request was rejected: ${links(rejected)} Do not retry it.`;
+  if (rejected.length > 0)
+    return `The request was rejected: ${links(rejected)} Do not retry it.${rejected.map(denialComment).join('')}`;
   const pending = unmet.filter(({ status }) => status === 'pending');
   if (pending.length === 0)
     return `The request expired or was used elsewhere: ${links(unmet)} A retry opens a new one.`;
