@@ -25,7 +25,7 @@ let govern: Govern;
 beforeAll(async () => {
   for (const server of [listed, unlisted]) await once(server.listen(0, '127.0.0.1'), 'listening');
   govern = await startGovern({ WEBHOOK_ORIGINS: originOf(listed) });
-  await govern.addReplica();
+  await govern.addReplica({ PUBLIC_URL: govern.url });
 });
 afterAll(async () => {
   await govern?.stop();
