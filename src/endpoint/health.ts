@@ -46,7 +46,7 @@ export function healthOf(endpoint: Endpoint): Health {
   const installed = installations(state).map((record) => ({
     engine: record.engine,
     root: record.root,
-    state: installationState(endpoint, record),
+    state: installationState(endpoint, record, store),
   }));
   const decisions = new DecisionQueue(state, enrollment).counts();
   const problems = [
@@ -84,9 +84,11 @@ function manifestHealth(store: ManifestStore, slot: Slot, nowMs: number): Manife
   return { ...slot, state, revision, expires_at: new Date(exp * 1000).toISOString() };
 }
 
-function installationState(endpoint: Endpoint, record: InstallRecord): string {
+function installationState(endpoint: Endpoint, record: InstallRecord, store: ManifestStore): string {
   const missing = record.program.find((path) => !existsSync(path));
   if (missing) return `"${missing}" is gone`;
+  // A revocation leaves no policy to compare the files with, and they stay as they were.
+  if (store.revocation) return 'current';
   try {
     return isCurrent(record, managedPolicy(endpoint, record.engine)) ? 'current' : 'out of date';
   } catch (error) {

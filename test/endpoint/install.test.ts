@@ -3,7 +3,7 @@ import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, statSync,
 import { dirname, join } from 'node:path';
 import { MANAGED_FOLDERS } from '../../src/endpoint/enforce/guard.js';
 import { ENGINE_IDS } from '../../src/engines/ids.js';
-import { KEYSTONE_AGENT, useGovern } from '../support/server.js';
+import { KEYSTONE_AGENT, ok, useGovern } from '../support/server.js';
 import { answerOf, denial, Machine, start } from './machine.js';
 import { connectedMachine } from './network.js';
 import { claudeSettings, claudeSettingsPath } from './settings.js';
@@ -27,6 +27,16 @@ test('writes readable files for every engine, all within the guarded folders', a
     problems: [],
     installations: ENGINE_IDS.map((engine) => ({ engine })),
   });
+});
+
+test('status does not ask for another install during a revocation', async () => {
+  const { org, machine } = await connectedMachine(govern);
+  await org.rule('shell', 'mkfs *', 'deny');
+  await machine.install();
+  await machine.sync();
+  await ok(org.admin.put(`/agent-policy/revocations/${machine.developer.id}`, {}));
+  await machine.sync();
+  expect((await machine.status()).problems).toEqual([expect.stringContaining('revoked')]);
 });
 
 test("the installed line ignores the user's environment", async () => {
