@@ -56,7 +56,7 @@ function field(
     }),
     ...(parse
       ? [
-          Transform(({ value }) => (typeof value === 'string' ? parse(value) : (value as unknown)), {
+          Transform(({ value }) => (typeof value === 'string' ? one(parse(value)) : (value as unknown)), {
             groups: ['query'],
           }),
         ]
@@ -131,7 +131,7 @@ export function Time(options: FieldOptions = {}): PropertyDecorator {
   const type = textField({ format: 'date-time' }, 'a time such as 2026-10-01T00:00:00Z', accepts);
   // An unescaped + in a query string arrives as a space.
   const parse = (text: string): string => text.replace(/ (?=\d\d:\d\d$)/, '+');
-  return field({ ...type, parse, normalise: (text) => new Date(parse(text)).toISOString() }, options);
+  return field({ ...type, parse, normalise: (text) => new Date(text).toISOString() }, options);
 }
 
 export function OneOf(values: readonly string[], options: FieldOptions = {}): PropertyDecorator {

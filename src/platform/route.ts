@@ -4,6 +4,8 @@ import {
   HttpCode,
   RequestMapping,
   RequestMethod,
+  UseGuards,
+  type CanActivate,
   type ExecutionContext,
   type Type,
 } from '@nestjs/common';
@@ -11,8 +13,9 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiExtraModels, ApiOperation, ApiResponse, getSchemaPath } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Permission } from '../access/permissions.js';
-import { notFound, type ApiError } from './errors.js';
+import { invalid, notFound, type ApiError } from './errors.js';
 import { AnyObject, Text, UUID } from './fields.js';
+import { LIMITS } from './limits.js';
 
 export const ORG = 'api/v1/orgs/:org';
 export const AGENT_POLICY = `${ORG}/agent-policy`;
@@ -70,6 +73,16 @@ const COMMON_ERRORS = {
   503: 'A store did not answer. Try again.',
 };
 
+/** Left unread, `?dry_run=true` would make the change that it was meant to try. */
+const BODY_ONLY: CanActivate = {
+  canActivate(context) {
+    const [name] = Object.keys(context.switchToHttp().getRequest<FastifyRequest<{ Querystring: object }>>().query);
+    if (name === undefined) return true;
+    const shown = JSON.stringify(name.slice(0, LIMITS.nameLength));
+    throw invalid('invalid_request', `${shown} is in the query string, and this route reads only its body.`);
+  },
+};
+
 /** Declares a route, who may call it and its OpenAPI description together. A route without this is refused. */
 export function Route(
   method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
@@ -82,6 +95,7 @@ export function Route(
     RequestMapping({ method: RequestMethod[method], path }),
     HttpCode(status),
     RouteConfig({ access, transport }),
+    ...(method === 'GET' || method === 'DELETE' || transport.rawBody ? [] : [UseGuards(BODY_ONLY)]),
     ApiOperation({ summary, description }),
     ApiExtension('x-access', access),
     ...(access === 'public' ? [] : [ApiBearerAuth()]),

@@ -127,6 +127,17 @@ describe('rules', () => {
   });
 });
 
+it('refuses in the query string what belongs in the body', async () => {
+  const org = await govern.createOrg();
+  const { revision } = await ok(org.admin.get(SETTINGS));
+  await org.rule('shell', 'dd *', 'deny');
+  const actions = [{ kind: 'shell', target: 'dd' }];
+  const evaluated = await org.admin.post(`/agent-policy/evaluate?revision=${revision}`, { actions });
+  expect([evaluated.status, evaluated.body.error]).toEqual([400, expect.stringContaining('"revision"')]);
+  expect((await org.admin.post('/agent-policy/rollback?dry_run=true', { to: revision })).status).toBe(400);
+  expect((await ok(org.admin.get(RULES))).items).toHaveLength(1);
+});
+
 it('answers as of a revision or a time', async () => {
   const org = await govern.createOrg();
   const rule = await org.rule('shell', 'ls *', 'allow');
@@ -149,6 +160,8 @@ it('answers as of a revision or a time', async () => {
   expect(await effects({ at: rule.created_at })).toEqual(['allow', 'allow', 'allow']);
   expect(await effects({ at: changed.updated_at })).toEqual(['deny', 'deny', 'deny']);
   expect(await effects({})).toEqual(['ask', undefined, undefined]);
+  const anHourEast = new Date(Date.parse(rule.created_at) + 3_600_000).toISOString().replace('Z', '+01:00');
+  expect((await ok(org.admin.get(`${RULES}?at=${anHourEast}`))).items).toMatchObject([{ effect: 'allow' }]);
   for (const query of [
     'revision=999',
     'at=2001-01-01T00:00:00Z',
