@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { systemOrigin } from '../event-store/command-runner.js';
 import type { AdminAccess } from '../organisations/founding.js';
 import type { Backend } from '../server/backend.js';
-import { withBackend } from './backend.js';
+import { localOption, withBackend, type BackendOptions } from './backend.js';
 
 interface Options {
   readonly orgName: string;
@@ -43,8 +43,9 @@ export function bootstrapCommand(): Command {
     .option('--name <name>', 'the admin’s name', 'Admin')
     .option('--operator', 'let its admins administer the server, as those of the first organisation do')
     .option('--org <id>', 'create nothing, and issue a new key for the admin with --email in this organisation')
-    .action(async (options: Options) => {
-      const { orgId, userId, token } = await withBackend((backend) => bootstrap(backend, options));
+    .addOption(localOption())
+    .action(async (options: Options & BackendOptions) => {
+      const { orgId, userId, token } = await withBackend(options, (backend) => bootstrap(backend, options));
       console.log(`export ORG_ID=${orgId}\nexport USER_ID=${userId}\nexport ORG_ADMIN_TOKEN=${token}`);
     });
 }

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { Backend } from '../server/backend.js';
-import { withBackend } from './backend.js';
+import { localOption, withBackend, type BackendOptions } from './backend.js';
 
 async function rebuildAll({ db, store, projector: { projections } }: Backend, name?: string): Promise<void> {
   const chosen = projections.filter((projection) => projection.name === (name?.toLowerCase() ?? projection.name));
@@ -27,6 +27,9 @@ export function projectionsCommand(): Command {
     .command('rebuild')
     .description('make read models anew from the event log, while the server goes on answering')
     .argument('[name]', 'one read model; all by default')
-    .action((name?: string) => withBackend((backend) => rebuildAll(backend, name)));
+    .addOption(localOption())
+    .action((name: string | undefined, options: BackendOptions) =>
+      withBackend(options, (backend) => rebuildAll(backend, name)),
+    );
   return command;
 }

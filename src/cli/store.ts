@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { Command } from 'commander';
 import type { EventStore } from '../event-store/port.js';
 import type { Backend } from '../server/backend.js';
-import { withBackend } from './backend.js';
+import { localOption, withBackend, type BackendOptions } from './backend.js';
 import { parseRevision } from './policy.js';
 
 const TARGET_VARIABLE = 'GOVERN_COPY_TO';
@@ -66,17 +66,21 @@ export function storeCommand(): Command {
     .command('copy')
     .description('copy the event log to another store; run it again to go on')
     .option('--to <store>', `an esdb:// or postgres:// URL, or "postgres" for DATABASE_URL; or set ${TARGET_VARIABLE}`)
-    .action(({ to = process.env[TARGET_VARIABLE] ?? '' }: { to?: string }) => {
+    .addOption(localOption())
+    .action(({ to = process.env[TARGET_VARIABLE] ?? '', local }: BackendOptions & { to?: string }) => {
       if (!/^(postgres$|(postgres(ql)?|esdb(\+discover)?):\/\/)/.test(to)) {
         throw new Error(`--to or ${TARGET_VARIABLE} must be an esdb:// or postgres:// URL, or "postgres".`);
       }
-      return withBackend((backend) => copy(backend, to));
+      return withBackend({ local }, (backend) => copy(backend, to));
     });
   command
     .command('advance')
     .description('after a restore, raise a revision past the one that endpoints hold, without changing the policy')
     .requiredOption('--org <id>', 'the organisation')
     .requiredOption('--to <revision>', 'a revision above any that it had before the restore', parseRevision)
-    .action((options: { org: string; to: number }) => withBackend((backend) => advance(backend, options)));
+    .addOption(localOption())
+    .action((options: BackendOptions & { org: string; to: number }) =>
+      withBackend(options, (backend) => advance(backend, options)),
+    );
   return command;
 }

@@ -79,11 +79,27 @@ export async function startLocalPostgres(dataDir: string, options: LocalPostgres
 
     const { server, port } = await startServer(installation, { ...SETTINGS, ...options.settings });
     undo.push(server.release);
-    return { url: `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`, exited: server.exited, stop };
+    return { url: urlOf(password, port), exited: server.exited, stop };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** The Postgres that runs in `dataDir`, which `stop` then leaves running; or else one started on the data there. */
+export async function borrowLocalPostgres(
+  dataDir: string,
+  options: LocalPostgresOptions = {},
+): Promise<Omit<LocalPostgres, 'exited'>> {
+  const cluster = join(dataDir, 'cluster');
+  if (!existsSync(cluster)) throw new Error(`There is no local Postgres in "${dataDir}": set GOVERN_DATA_DIR.`);
+  if (!new Presence(join(dataDir, 'running')).isHeld()) return startLocalPostgres(dataDir, options);
+  const [, , , port] = readFileSync(join(cluster, 'postmaster.pid'), 'utf8').split('\n');
+  return { url: urlOf(readFileSync(join(dataDir, 'password'), 'utf8'), Number(port)), stop: () => Promise.resolve() };
+}
+
+function urlOf(password: string, port: number): string {
+  return `postgres://${USER}:${password}@127.0.0.1:${port}/postgres`;
 }
 
 /** Postgres refuses to run as root, so root runs it as the data's owner, or else as an unprivileged account. */

@@ -102,6 +102,17 @@ describe('govern serve --local', () => {
     await expectDataKept();
   });
 
+  it('lends its Postgres to an operator’s command, running or stopped', async () => {
+    const rebuild = (folder) => govern(['projections', 'rebuild', 'audit', '--local'], { GOVERN_DATA_DIR: folder });
+    const rebuilt = { status: 0, stdout: expect.stringContaining('Rebuilt audit') };
+    expect(await rebuild(dataDir)).toMatchObject(rebuilt);
+    await expectDataKept();
+    await server.stop();
+    expect(await rebuild(dataDir)).toMatchObject(rebuilt);
+    expect(await rebuild(parent)).toMatchObject({ status: 1, stderr: expect.stringContaining('no local Postgres') });
+    server = await start(dataDir);
+  });
+
   it('comes back from kill -9, and replaces an admin key that was revoked', async () => {
     const [key] = (await ok(server.admin.get('/api-keys'))).items;
     await ok(server.admin.delete(`/api-keys/${key.id}`));
