@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { difference } from '../../src/instructions/diff.js';
-import { ok, useGovern, type Org } from '../support/server.js';
+import { query } from '../support/database.js';
+import { govern as command, ok, useGovern, type Org } from '../support/server.js';
 import { createAgent, outcome, sha256 } from './support.js';
 
 const govern = useGovern();
@@ -245,4 +246,21 @@ test('another organisation finds nothing', async () => {
     () => admin.get(`/agents/${agent.id}`),
   ];
   for (const request of requests) expect(await outcome(request())).toBe('404 not_found');
+});
+
+test('heads and history rebuild from the log, for each agent and each name of its entry', async () => {
+  const agents = [await createAgent(govern, org, 'a'), await createAgent(govern, org, 'b')];
+  for (const agent of agents) await agent.edit(`\uFEFF${agent.id}\r\n\0`);
+  await ok(org.admin.patch(`/agents/${agents[0].id}`, { instructionsEntryFile: 'RULES.md' }));
+  await ok(org.admin.put(`${agents[0].bundle}/file`, { path: 'RULES.md', content: 'c', baseRevisionId: null }));
+  const read = () =>
+    Promise.all([
+      ok(org.admin.get(`${agents[0].bundle}/file`)),
+      ...agents.flatMap((agent) => [agent.head(), agent.history()]),
+    ]);
+  const before = await read();
+  await query(govern.env.DATABASE_URL, 'TRUNCATE instruction_heads, instruction_revisions');
+  expect(await agents[1].history()).toEqual([]);
+  expect((await command(['projections', 'rebuild', 'instructions'], govern.env)).status).toBe(0);
+  expect(await read()).toEqual(before);
 });
