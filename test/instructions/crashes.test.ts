@@ -24,7 +24,9 @@ function replicaDyingAfter(type: string) {
      CommandRunner.prototype.run = async function (...args) {
        const outcome = await run.apply(this, args);
        const isDue = outcome.events.some((event) => event.type === '${type}' && JSON.stringify(event).includes('${agent.id}'));
-       if (isDue) process.kill(process.pid, 'SIGKILL');
+       // The other server's recovery may commit a run's edit first, which leaves this one nothing to append.
+       const wasOvertaken = outcome.state.config?.id === '${agent.id}' && outcome.state.collected.size > 0;
+       if (isDue || wasOvertaken) process.kill(process.pid, 'SIGKILL');
        return outcome;
      };`,
   );
