@@ -28,7 +28,7 @@ module.exports = {
       comment: 'What runs on a laptop loads nothing of the server.',
       severity: 'error',
       from: { path: '^src/(policy-engine|engines|manifest-format|endpoint)/' },
-      to: { path: 'node_modules/(@nestjs|@eventstore|typeorm|pg|fastify|class-validator|class-transformer)/' },
+      to: { path: 'node_modules/(@nestjs|@eventstore|typeorm|pg|fastify|class-validator)/' },
     },
     only('standalone-endpoint', 'The endpoint agent shares only pure code with the server.', '^src/endpoint/', [
       '^src/(policy-engine|engines|manifest-format|working-copy)/',

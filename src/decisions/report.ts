@@ -5,7 +5,7 @@ import { Projector } from '../../projections/projector.js';
 import type { CommandContext } from '../access/context.js';
 import { CommandRunner } from '../event-store/command-runner.js';
 import { streamName } from '../event-store/streams.js';
-import type { Enforcer } from '../manifest-format/decision-report.js';
+import { OUTCOMES, type Enforcer } from '../manifest-format/decision-report.js';
 import { metrics } from '../platform/metrics.js';
 import { normaliseProject } from '../policy-engine/index.js';
 import type { DecisionReceipt, ReportedDecision } from './dto.js';
@@ -72,7 +72,10 @@ export class ReportDecisionsHandler implements ICommandHandler<ReportDecisions> 
     if (fresh.length > 0) {
       const event: DecisionsReported = { type: 'agentpolicy.decisions.reported', data: { decisions: fresh } };
       await this.runner.record(streamName('decisions', orgId, new Date().toISOString().slice(0, 10)), context, [event]);
-      for (const { outcome } of fresh) metrics.decisions.inc({ enforcer, outcome });
+      for (const outcome of OUTCOMES) {
+        const count = fresh.filter((decision) => decision.outcome === outcome).length;
+        if (count > 0) metrics.decisions.inc({ enforcer, outcome }, count);
+      }
       // Waiting holds reporters to the pace of the read model. The decisions are stored even if it is halted.
       await this.projector.current(decisionsProjection, orgId).catch(() => undefined);
     }

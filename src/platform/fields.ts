@@ -1,6 +1,5 @@
 import { applyDecorators, type Type as Class } from '@nestjs/common';
 import { ApiProperty } from '@nestjs/swagger';
-import { Transform, Type } from 'class-transformer';
 import { isEmail, isISO8601, isRFC3339, isURL, ValidateBy, ValidateIf, ValidateNested } from 'class-validator';
 import { LIMITS } from './limits.js';
 
@@ -23,6 +22,13 @@ interface FieldType {
   readonly normalise?: (value: string) => unknown;
   /** Reads the value from a query string. */
   readonly parse?: (text: string) => unknown;
+  readonly nested?: Class<object>;
+}
+
+/** What `validation.ts` needs of a field. It rides on class-validator's rule, so classes made from others have it too. */
+export interface Field extends Pick<FieldType, 'accepts' | 'normalise' | 'parse' | 'nested'> {
+  /** Judges the whole value, which may be a list, null or missing. */
+  readonly allows: (value: unknown) => boolean;
 }
 
 export const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
@@ -31,9 +37,11 @@ function field(
   type: FieldType,
   { description, optional = false, nullable = false, list }: FieldOptions,
 ): PropertyDecorator {
-  const { schema, expected, accepts, normalise, parse } = type;
-  const one = (value: unknown): unknown =>
-    normalise && typeof value === 'string' && accepts(value) ? normalise(value) : value;
+  const { schema, expected, accepts } = type;
+  const isBlank = (value: unknown): boolean => (optional && value === undefined) || (nullable && value === null);
+  const allows = (value: unknown): boolean =>
+    isBlank(value) ||
+    (list === undefined ? accepts(value) : Array.isArray(value) && value.length <= list && value.every(accepts));
   return applyDecorators(
     ApiProperty({
       ...schema,
@@ -42,26 +50,18 @@ function field(
       description,
       required: !optional,
     }),
-    ValidateIf((_, value) => !((optional && value === undefined) || (nullable && value === null))),
+    ValidateIf((_, value) => !isBlank(value)),
     ValidateBy({
       name: 'field',
+      constraints: [{ ...type, allows } satisfies Field],
       validator: {
-        validate: (value: unknown) =>
-          list === undefined ? accepts(value) : Array.isArray(value) && value.length <= list && value.every(accepts),
+        validate: allows,
         defaultMessage: (failure) => {
           if (failure?.value === undefined) return 'is required';
           return list === undefined ? `must be ${expected}` : `must be a list of at most ${list}, each ${expected}`;
         },
       },
     }),
-    ...(parse
-      ? [
-          Transform(({ value }) => (typeof value === 'string' ? one(parse(value)) : (value as unknown)), {
-            groups: ['query'],
-          }),
-        ]
-      : []),
-    ...(normalise ? [Transform(({ value }) => (Array.isArray(value) ? value.map(one) : one(value)))] : []),
   );
 }
 
@@ -170,11 +170,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function Nested(type: Class, options: FieldOptions = {}): PropertyDecorator {
+export function Nested(type: Class<object>, options: FieldOptions = {}): PropertyDecorator {
   return applyDecorators(
-    field({ schema: { type }, expected: 'an object', accepts: isObject }, options),
+    field({ schema: { type }, expected: 'an object', accepts: isObject, nested: type }, options),
     ValidateNested(),
-    Type(() => type),
   );
 }
 

@@ -1,22 +1,12 @@
 import type { ArgumentMetadata, PipeTransform, Type } from '@nestjs/common';
-import { plainToInstance } from 'class-transformer';
 import { getMetadataStorage, validateSync, type ValidationError } from 'class-validator';
 import { invalid } from './errors.js';
-import { isObject } from './fields.js';
+import { isObject, type Field } from './fields.js';
 import { LIMITS } from './limits.js';
 
 const MAX_PROBLEMS_SHOWN = 20;
 
-// class-validator searches the rules of every class anew for each object, which was a tenth of the cost of a batch of
-// decisions. The other arguments are the same in every call, since `validate` below is the only caller.
-const storage = getMetadataStorage();
-const searchRules = storage.getTargetValidationMetadatas.bind(storage);
-const rulesByClass = new WeakMap<object, ReturnType<typeof searchRules>>();
-storage.getTargetValidationMetadatas = (type, ...options) => {
-  const rules = rulesByClass.get(type) ?? searchRules(type, ...options);
-  rulesByClass.set(type, rules);
-  return rules;
-};
+type Source = 'body' | 'query';
 
 export interface Problem {
   /** A dotted path such as `kinds.shell.default`. */
@@ -41,16 +31,60 @@ export class ValidationPipe implements PipeTransform {
 export function validate<T extends object>(
   type: Type<T>,
   value: unknown,
-  source: 'body' | 'query' = 'body',
+  source: Source = 'body',
 ): { instance: T; problems: Problem[] } {
   if (!isObject(value)) throw invalid('invalid_request', 'The body must be a JSON object.');
   assertPlain(value, 1);
-  const instance = plainToInstance(type, value, { groups: [source] });
+  const reader = new Reader(source);
+  const instance = reader.object(type, value);
+  // class-validator costs several times as much as reading, so it is asked only when there is something to explain.
+  if (!reader.doubtful) return { instance, problems: [] };
   const errors = validateSync(instance, { whitelist: true, forbidNonWhitelisted: true, forbidUnknownValues: false });
   return { instance, problems: problemsOf(errors, '') };
 }
 
-/** class-transformer recurses without a limit, and silently drops a key such as `toString`. */
+const fieldsByClass = new WeakMap<Type<object>, ReadonlyMap<string, Field>>();
+
+function fieldsOf(type: Type<object>): ReadonlyMap<string, Field> {
+  let fields = fieldsByClass.get(type);
+  if (!fields) {
+    const rules = getMetadataStorage().getTargetValidationMetadatas(type, '', false, false);
+    const own = rules.filter(({ name }) => name === 'field');
+    fields = new Map(own.map(({ propertyName, constraints }) => [propertyName, constraints[0] as Field]));
+    fieldsByClass.set(type, fields);
+  }
+  return fields;
+}
+
+/** Makes instances from plain values, each in its one spelling. */
+class Reader {
+  /** Whether it has met an unknown key, or a value that its field does not allow. */
+  doubtful = false;
+
+  constructor(private readonly source: Source) {}
+
+  object<T extends object>(type: Type<T>, given: Record<string, unknown>): T {
+    const fields = fieldsOf(type);
+    const instance = new type() as Record<string, unknown>;
+    for (const key of Object.keys(given)) {
+      const field = fields.get(key);
+      instance[key] = field ? this.value(field, given[key]) : given[key];
+      this.doubtful ||= !field;
+    }
+    for (const [key, { allows }] of fields) this.doubtful ||= !allows(instance[key]);
+    return instance as T;
+  }
+
+  private value(field: Field, given: unknown): unknown {
+    const { parse, nested, normalise, accepts } = field;
+    const value = parse && this.source === 'query' && typeof given === 'string' ? parse(given) : given;
+    if (Array.isArray(value)) return value.map((item) => this.value(field, item));
+    if (nested && isObject(value)) return this.object(nested, value);
+    return normalise && typeof value === 'string' && accepts(value) ? normalise(value) : value;
+  }
+}
+
+/** Bounds the reader's recursion, and keeps a key such as `toString` off the instances. */
 function assertPlain(value: unknown, depth: number): void {
   if (typeof value !== 'object' || value === null) return;
   if (depth > LIMITS.bodyDepth) {
