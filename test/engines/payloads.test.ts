@@ -158,3 +158,13 @@ test.each([
 test.each(Object.keys(HOOK_PROTOCOLS))('%s refuses what is no payload', (engine) => {
   for (const broken of [null, 'text', [], {}]) expect(() => HOOK_PROTOCOLS[engine].read(broken)).toThrow(/hook's/);
 });
+
+test.each([
+  ['Bash', { command: 'ls' }, 'shell ls'],
+  ['Read', { path: 'a' }, 'file_read $P/a'],
+  ['Edit', { path: 'a' }, 'file_write $P/a'],
+  ['demo-touch', {}, 'mcp_tool demo/touch'],
+])('Copilot CLI’s PascalCase payload for %s', (tool_name, tool_input, action) => {
+  const sent = { hook_event_name: 'PreToolUse', session_id: 's', cwd: PROJECT, tool_name, tool_input };
+  expect(spelled(HOOK_PROTOCOLS['copilot-cli'].read(sent))).toEqual([action]);
+});

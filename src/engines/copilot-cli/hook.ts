@@ -28,6 +28,18 @@ const TOOLS: tools.ToolTable = {
   ...tools.harmless('report_intent', 'update_todo', 'sql', 'exit_plan_mode', 'fetch_copilot_cli_documentation'),
 };
 
+/** A hook that is registered as `PreToolUse` gets snake_case fields, and these names for the same tools. */
+const PASCAL_TOOLS = new Map(
+  Object.entries({ Bash: 'bash', Read: 'view', Write: 'create', Edit: 'edit', Grep: 'grep', Glob: 'glob' }),
+);
+
+function inCamelCase(payload: Fields): Fields {
+  if (payload.hook_event_name !== 'PreToolUse') return payload;
+  const tool = text(payload, 'tool_name');
+  const { cwd, session_id: sessionId, tool_input: toolArgs } = payload;
+  return { cwd, sessionId, toolName: PASCAL_TOOLS.get(tool) ?? tool, toolArgs };
+}
+
 /** A patch comes as bare text, and older releases send all arguments as JSON text. */
 function argumentsOf(payload: Fields): Fields {
   const given = payload.toolArgs;
@@ -50,7 +62,7 @@ const decision = (permissionDecision: string, permissionDecisionReason: string):
 
 export const copilotCliHook: HookProtocol = protocol({
   read(json) {
-    const payload = fields(json, 'payload');
+    const payload = inCamelCase(fields(json, 'payload'));
     const cwd = directory(payload, 'cwd');
     const session = text(payload, 'sessionId');
     return {
