@@ -60,6 +60,7 @@ describe('rules', () => {
       'a hook that asks': [400, { kind: 'hook', effect: 'ask' }],
       'a named home': [400, { kind: 'file_read', pattern: '/home/dev/.ssh/**' }],
       'the old suffix': [400, { pattern: 'npm run:*' }],
+      'an engine’s syntax': [400, { pattern: 'Bash(rm:*)' }],
       'a long pattern': [400, { pattern: 'x'.repeat(513) }],
       'a taken target': [409, { pattern: ' rm   * ', effect: 'ask' }],
       'looser with delegation': [201, { ...team, pattern: 'rm *', effect: 'ask' }],
@@ -124,6 +125,8 @@ describe('rules', () => {
     expect((await org.rule('file_read', '.env', 'deny')).warnings[0].message).toContain('**/.env');
     await org.rule('git_push', '*', 'deny');
     expect((await org.rule('git_push', 'feature/*', 'allow')).warnings).toHaveLength(1);
+    const hostless = await org.rule('shell', 'dd *', 'deny', { scope: 'project', scope_id: 'acme/fw' });
+    expect(hostless.warnings).toMatchObject([{ code: 'project_without_host' }]);
   });
 });
 

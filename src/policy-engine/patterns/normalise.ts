@@ -46,6 +46,11 @@ function normaliseNamePattern(kind: NameKind, text: string): string {
 /** The stored form of a pattern, in which equal targets have equal text. */
 export function normalisePattern(kind: Kind, written: string): string {
   const text = checkedText('pattern', written, LIMITS.patternCharacters);
+  const inner = /^(?:Bash|Read|Edit|Write|WebFetch)\((?:domain:)?(.+)\)$/.exec(text)?.[1];
+  if (inner !== undefined) {
+    const advice = quote(inner.replace(/:\*$/, ' *'));
+    throw new PolicyInputError('invalid_pattern', `${quote(text)} is an engine's own rule syntax; write ${advice}.`);
+  }
   switch (kind) {
     case 'shell':
       return normaliseCommandPattern(text);

@@ -87,6 +87,10 @@ function* patternWarnings(rule: Rule): Iterable<RuleWarning> {
 /** What a rule's author probably did not intend. */
 export function ruleWarnings(rule: Rule, others: Iterable<Rule>, settings: PolicySettings): RuleWarning[] {
   const warnings = [...patternWarnings(rule)];
+  if (rule.scope === 'project' && !/^[^/]*\.|^[^/]+\/[^/]+\//.test(rule.scope_id ?? '')) {
+    const message = `A project is a remote with its host, such as "github.com/acme/fw"; ${quote(rule.scope_id ?? '')} seems to lack one.`;
+    warnings.push({ code: 'project_without_host', message });
+  }
   const shadow = shadowOf(rule, others);
   if (shadow) {
     const message = `The rule never decides: ${describeRule(shadow)} is stricter and matches all that it does.`;
