@@ -70,8 +70,10 @@ export function shell({ govern, open }: Rig) {
       const links = page.getByRole('navigation').getByRole('link');
       expect(await links.allTextContents()).toEqual(['Agent approvals', 'Organisation']);
       await ok(org.admin.delete(`/members/${developer.id}`));
-      await links.last().click();
-      await page.getByLabel('API key').waitFor();
+      // Any request ends the page: the click's, or an earlier one in the background.
+      const signedOut = page.getByRole('heading', { name: 'Sign in' }).waitFor();
+      await Promise.race([links.last().click(), signedOut]);
+      await signedOut;
     });
 
     it('says that it is loading, says why it could not, and tries again', async () => {
