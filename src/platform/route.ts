@@ -76,7 +76,7 @@ const COMMON_ERRORS = {
 /** Left unread, `?dry_run=true` would make the change that it was meant to try. */
 const BODY_ONLY: CanActivate = {
   canActivate(context) {
-    const [name] = Object.keys(context.switchToHttp().getRequest<FastifyRequest<{ Querystring: object }>>().query);
+    const [name] = Object.keys(context.switchToHttp().getRequest<{ query: object }>().query);
     if (name === undefined) return true;
     const shown = JSON.stringify(name.slice(0, LIMITS.nameLength));
     throw invalid('invalid_request', `${shown} is in the query string, and this route reads only its body.`);

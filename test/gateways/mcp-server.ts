@@ -39,7 +39,8 @@ export class DemoServer {
         await once(extra.signal, 'abort');
         this.cancelled.push(name);
       }
-      const roots = name === 'interview' && (await extra.sendRequest({ method: 'roots/list' }, mcp.ListRootsResultSchema));
+      const roots =
+        name === 'interview' && (await extra.sendRequest({ method: 'roots/list' }, mcp.ListRootsResultSchema));
       return { content: [{ type: 'text', text: roots ? roots.roots[0].uri : `ran ${name}` }] };
     });
     server.setRequestHandler(mcp.ListResourcesRequestSchema, () => ({ resources: [{ name: 'a', uri: 'demo://a' }] }));

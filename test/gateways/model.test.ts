@@ -154,7 +154,9 @@ describe('the policy', () => {
     const { org, developer, ask } = await prepare();
     await org.rule('model', 'large', 'deny', { scope: 'team', scope_id: await org.team(developer) });
     await org.rule('model', 'small', 'deny', { scope: 'project', scope_id: 'example.com/acme/fw' });
-    const bound = await ok(developer.post('/api-keys', { name: 'k', scope: 'gateway', project: 'example.com/acme/fw' }));
+    const bound = await ok(
+      developer.post('/api-keys', { name: 'k', scope: 'gateway', project: 'example.com/acme/fw' }),
+    );
     const answers = [
       await ask('large'),
       await ask('large', org.admin.token),
@@ -184,7 +186,10 @@ describe('the policy', () => {
       ['{"model":"small","models":["large-latest"]}', 404],
     ];
     for (const [body, status] of cases) {
-      expect([body, (await org.as(token).post('/gateway/v1/messages', body).type('json')).status]).toEqual([body, status]);
+      expect([body, (await org.as(token).post('/gateway/v1/messages', body).type('json')).status]).toEqual([
+        body,
+        status,
+      ]);
     }
     expect(upstream.received).toEqual([]);
   });
@@ -192,9 +197,15 @@ describe('the policy', () => {
   it('sends the very bytes that it judged, and nothing else that could name a model', async () => {
     const { org, token } = await prepare();
     const body = `{ "seed": 12345678901234567890, "metadata": {"model": "large", "2": 1.0, "1": "é"},\r\n"model":"small", "x": "${'x'.repeat(3e6)}"}`;
-    await ok(org.as(token).post('/gateway/v1/responses?model=large', `\uFEFF${body}`).type('form').set('x-model', 'large'));
+    await ok(
+      org.as(token).post('/gateway/v1/responses?model=large', `\uFEFF${body}`).type('form').set('x-model', 'large'),
+    );
     const [{ url, headers, body: sent }] = upstream.received;
-    expect([url, headers['content-type'], headers['x-model']]).toEqual(['/v1/responses', 'application/json', undefined]);
+    expect([url, headers['content-type'], headers['x-model']]).toEqual([
+      '/v1/responses',
+      'application/json',
+      undefined,
+    ]);
     expect(sha256(sent)).toBe(sha256(body));
   });
 });
@@ -269,7 +280,13 @@ it('logs each decision for its own person, and keeps no prompt or secret', async
 
   const [denied, allowed, ...rest] = await decisions(org);
   const common = { enforcer: 'model_gateway', kind: 'model', user_id: developer.id };
-  expect(denied).toMatchObject({ ...common, outcome: 'denied', rule_id: rule.id, engine: 'claude-code', session: 's1' });
+  expect(denied).toMatchObject({
+    ...common,
+    outcome: 'denied',
+    rule_id: rule.id,
+    engine: 'claude-code',
+    session: 's1',
+  });
   expect(allowed).toMatchObject({ ...common, outcome: 'allowed', rule_id: null, target_sha256: sha256('small') });
   expect([rest.length, rest.filter(({ user_id }) => user_id === developer.id).length]).toEqual([40, 20]);
   const kept = JSON.stringify([await ok(org.admin.get('/events?limit=200')), govern.server.log]);

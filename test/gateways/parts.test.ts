@@ -15,7 +15,12 @@ describe('reading members of a body', () => {
   it('finds what JSON.parse finds', () => {
     const awkward = fc.string({ unit: fc.constantFrom('"', '\\', '{', ']', ',', '"model":', 'é') });
     const value = fc.oneof(fc.jsonValue(), awkward, fc.dictionary(awkward, awkward), fc.record({ model: awkward }));
-    const body = fc.record({ a: value, model: value, z: value, tools: fc.array(fc.record({ x: value, model: value })) });
+    const body = fc.record({
+      a: value,
+      model: value,
+      z: value,
+      tools: fc.array(fc.record({ x: value, model: value })),
+    });
     fc.assert(
       fc.property(body, fc.constantFrom('', ' ', '\r\n\t'), (object, space) => {
         const text = JSON.stringify(object, null, space);
@@ -79,7 +84,10 @@ describe('the operator’s settings', () => {
   it('take a secret from a file as an editor saves it', () => {
     const folder = mkdtempSync(join(tmpdir(), 'govern-test-'));
     writeFileSync(join(folder, 'secret'), `\uFEFF${SECRET}\r\n`);
-    const env = { GATEWAY_SECRET_MY_KEY_FILE: join(folder, 'secret'), GATEWAY_SECRET_MY_KEY_URLS: 'HTTPS://Example.com:443/v1/' };
+    const env = {
+      GATEWAY_SECRET_MY_KEY_FILE: join(folder, 'secret'),
+      GATEWAY_SECRET_MY_KEY_URLS: 'HTTPS://Example.com:443/v1/',
+    };
     const { secrets } = new GatewaySettings(env);
     rmSync(folder, { recursive: true });
     expect(secrets.get('my_key')).toMatchObject({ value: SECRET, urls: ['https://example.com/v1'] });

@@ -106,7 +106,7 @@ export function TimeFilter({ value, onChange, ...props }: TypedFilterProps): Rea
       {...props}
       type="datetime-local"
       value={local?.slice(0, 'YYYY-MM-DDThh:mm'.length)}
-      onChange={(text) => onChange((new Date(text ?? NaN).toJSON() as string | null) ?? undefined)}
+      onChange={(text) => onChange(new Date(text ?? NaN).toJSON() || undefined)}
     />
   );
 }

@@ -94,7 +94,7 @@ export function Facts({ of }: { of: Readonly<Record<string, ReactNode>> }): Reac
   return (
     <dl className="facts">
       {Object.entries(of)
-        .filter(([, value]) => value || value === 0)
+        .filter(([, value]) => Boolean(value) || value === 0)
         .map(([label, value]) => (
           <Fragment key={label}>
             <dt>{label}</dt>

@@ -1,6 +1,11 @@
 import type { OrganisationPolicy } from '../../manifest-format/policy-document.js';
 import { type EngineSetup, type ManagedFile, NATIVE_STAMP_OPTION, type Settings } from '../engine.js';
-import { GATEWAY_KEY_VARIABLE, GATEWAY_PROJECT_HEADER, GATEWAY_PROJECT_VARIABLE, gatewayServers } from '../firm-rules.js';
+import {
+  GATEWAY_KEY_VARIABLE,
+  GATEWAY_PROJECT_HEADER,
+  GATEWAY_PROJECT_VARIABLE,
+  gatewayServers,
+} from '../firm-rules.js';
 import { failClosedLine, hookTable } from '../hook-command.js';
 import { prefixRules, searchIsOpenToAll } from './native-rules.js';
 import { promptStamp } from './prompt-rules.js';
