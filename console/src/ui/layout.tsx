@@ -71,8 +71,10 @@ export function PageTabs({ tabs, shared }: { tabs: readonly (Tab | false)[]; sha
   const [search, setSearch] = useSearchParams();
   const shown = tabs.filter((tab) => tab !== false);
   const chosen = shown.find(({ id }) => id === search.get('tab')) ?? shown[0];
+  // The address itself, since a filter may have changed since this render.
+  const kept = (): object => (shared ? Object.fromEntries(new URLSearchParams(location.search)) : {});
   return (
-    <Tabs value={chosen?.id} onChange={(tab) => tab && setSearch({ ...(shared && Object.fromEntries(search)), tab })}>
+    <Tabs value={chosen?.id} onChange={(tab) => tab && setSearch({ ...kept(), tab })}>
       <Tabs.List>
         {shown.map(({ id, label }) => (
           <Tabs.Tab key={id} value={id} fw={540}>
