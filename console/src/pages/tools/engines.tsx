@@ -1,4 +1,4 @@
-import { Group, Stack, Switch, Text } from '@mantine/core';
+import { Group, SimpleGrid, Stack, Switch, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { api } from '../../api/client';
 import { useSettings } from '../../api/settings';
@@ -52,7 +52,7 @@ function Toggle({ name, on, hint, effects, change }: ToggleProps): ReactNode {
 export function Engines({ engines }: { engines: readonly Schemas['EngineView'][] }): ReactNode {
   const gateways = useSettings().data?.gateways_enabled;
   return (
-    <div className="fields">
+    <SimpleGrid cols={{ base: 2, md: 3 }} spacing="sm">
       {engines.map(({ engine, name, enabled, tested_version }) => (
         <Toggle
           key={engine}
@@ -78,6 +78,6 @@ export function Engines({ engines }: { engines: readonly Schemas['EngineView'][]
           change={{ gateways_enabled: !gateways }}
         />
       )}
-    </div>
+    </SimpleGrid>
   );
 }
