@@ -20,7 +20,7 @@ export function Enrol(): ReactNode {
     [
       'Install the endpoint agent',
       <>
-        <Code>npm run pack:agent</Code> makes this package. It needs only Node, on Linux or macOS.
+        <Code>npm run pack:agent</Code> makes this package in a clone of Govern. It needs only Node, on Linux or macOS.
       </>,
       'npm install --global ./keystone-agent-*.tgz',
     ],
