@@ -11,6 +11,12 @@ import { normaliseProject } from '../policy-engine/index.js';
 import type { DecisionReceipt, ReportedDecision } from './dto.js';
 import type { DecisionsReported, LoggedDecision } from './events.js';
 
+// One probe for each id. With `id = ANY`, the planner reads every row of a reporter whom it believes to have few.
+const KNOWN_IDS = `
+  SELECT known.id FROM unnest($3::text[]) AS wanted, LATERAL (
+    SELECT id FROM decisions WHERE org_id = $1 AND reporter = $2 AND id = wanted LIMIT 1
+  ) AS known`;
+
 export class ReportDecisions extends Command<DecisionReceipt> {
   constructor(
     readonly context: CommandContext,
@@ -61,10 +67,8 @@ export class ReportDecisionsHandler implements ICommandHandler<ReportDecisions> 
   /** Known ids are left out to keep the log small. Two racing reports may both be appended; the projection keeps one. */
   async execute({ context, enforcer, decisions }: ReportDecisions): Promise<DecisionReceipt> {
     const { orgId, userId, credential } = context.actor;
-    const known = await this.db.query<{ id: string }[]>(
-      'SELECT id FROM decisions WHERE org_id = $1 AND reporter = $2 AND id = ANY($3)',
-      [orgId, userId ?? credential.id, decisions.map(({ id }) => id)],
-    );
+    const ids = decisions.map(({ id }) => id);
+    const known = await this.db.query<{ id: string }[]>(KNOWN_IDS, [orgId, userId ?? credential.id, ids]);
     const seen = new Set(known.map(({ id }) => id));
     const fresh = decisions
       .filter(({ id }) => !seen.has(id) && seen.add(id))
