@@ -27,17 +27,21 @@ function batch(): DecisionReport[] {
   }));
 }
 
-/** Reports one full batch. The answer comes once its decisions can be queried. */
+/** Reports one full batch. */
 export function report(url: string, { base, token }: Tenant, decisions = batch()): Promise<unknown> {
   return call(`${url}${base}/agent-policy/decisions`, token, 'POST', { decisions });
 }
 
-async function perSecond(send: (decisions: DecisionReport[]) => Promise<unknown>): Promise<number> {
+/** The time includes one query at the end, which waits until every decision is in the table. */
+async function perSecond(
+  send: (decisions: DecisionReport[]) => Promise<unknown>,
+  query: () => Promise<unknown>,
+): Promise<number> {
   const queues = Array.from({ length: SENDERS }, () => Array.from({ length: BATCHES_PER_SENDER }, batch));
   const drain = async (queue: DecisionReport[][]): Promise<void> => {
     for (const decisions of queue) await send(decisions);
   };
-  const ms = await elapsedMs(() => Promise.all(queues.map(drain)));
+  const ms = await elapsedMs(() => Promise.all(queues.map(drain)).then(query));
   return (SENDERS * BATCHES_PER_SENDER * MAX_DECISIONS_PER_REPORT * 1000) / ms;
 }
 
@@ -55,9 +59,13 @@ export function benchReports(): Promise<Row[]> {
       rig.sql.query('INSERT INTO decisions SELECT * FROM json_populate_recordset(NULL::decisions, $1)', [
         JSON.stringify(decisions.map((decision) => ({ ...decision, ...shared }))),
       ]);
+    const newestOf =
+      ({ base, token }: Tenant) =>
+      (): Promise<unknown> =>
+        call(`${rig.server.url}${base}/agent-policy/decisions?limit=1`, token);
     const [reported = NaN, inserted = NaN] = await medians(ROUNDS, [
-      () => perSecond((decisions) => report(rig.server.url, tenant, decisions)),
-      () => perSecond(insert),
+      () => perSecond((decisions) => report(rig.server.url, tenant, decisions), newestOf(tenant)),
+      () => perSecond(insert, newestOf(other)),
     ]);
     return [
       {

@@ -47,9 +47,10 @@ export class Rig {
       GOVERN_DATA_DIR: dir,
       NI_AUTH_AGENTPOLICY_SIGNING_KEY_FILE: keyFile,
     };
-    const store = new PostgresEventStore({ url: postgres.url, onError: console.error });
     // An idle connection's only fault is the shutdown below.
-    const sql = new pg.Pool({ connectionString: postgres.url }).on('error', () => undefined);
+    const onError = (): void => undefined;
+    const store = new PostgresEventStore({ url: postgres.url, onError });
+    const sql = new pg.Pool({ connectionString: postgres.url }).on('error', onError);
     const rig = new Rig(env, await startReplica(env), sql, new CommandRunner(store));
     try {
       return await work(rig);

@@ -67,6 +67,8 @@ export class ReportDecisionsHandler implements ICommandHandler<ReportDecisions> 
   /** Known ids are left out to keep the log small. Two racing reports may both be appended; the projection keeps one. */
   async execute({ context, enforcer, decisions }: ReportDecisions): Promise<DecisionReceipt> {
     const { orgId, userId, credential } = context.actor;
+    // This also holds reporters to the pace of the read model. The decisions are stored even if it is halted.
+    await this.projector.current(decisionsProjection, orgId).catch(() => undefined);
     const ids = decisions.map(({ id }) => id);
     const known = await this.db.query<{ id: string }[]>(KNOWN_IDS, [orgId, userId ?? credential.id, ids]);
     const seen = new Set(known.map(({ id }) => id));
@@ -80,8 +82,6 @@ export class ReportDecisionsHandler implements ICommandHandler<ReportDecisions> 
         const count = fresh.filter((decision) => decision.outcome === outcome).length;
         if (count > 0) metrics.decisions.inc({ enforcer, outcome }, count);
       }
-      // Waiting holds reporters to the pace of the read model. The decisions are stored even if it is halted.
-      await this.projector.current(decisionsProjection, orgId).catch(() => undefined);
     }
     return { accepted: fresh.length, duplicates: decisions.length - fresh.length };
   }
