@@ -1,7 +1,11 @@
+import { createRequire } from 'node:module';
 import { preparsePolicySet, statefulIsAuthorized } from '@cedar-policy/cedar-wasm/nodejs';
-import { newEnforcer, newModelFromString, StringAdapter } from 'casbin';
+import type * as Casbin from 'casbin';
 import { BUILT_IN_DEFAULTS, compilePolicy } from '../src/policy-engine/index.js';
 import { figure, medians, type Row } from './row.js';
+
+// Its CommonJS build decides about twice as fast as its ES module.
+const { newEnforcer, newModelFromString, StringAdapter } = createRequire(import.meta.url)('casbin') as typeof Casbin;
 
 const ROUNDS = 5;
 const ROUND_MS = 400;
