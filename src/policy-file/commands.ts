@@ -26,7 +26,7 @@ async function submit(path: string, body: object, describe: Describe, json = fal
   });
   const { changes, problems, warnings, tests_passed } = plan;
   if (json) console.log(JSON.stringify(plan));
-  else for (const line of changes.flatMap(changeLines)) console.log(line);
+  else for (const line of changeLines(plan)) console.log(line);
   for (const line of describe(warnings, 'warning: ')) console.error(line);
   if (problems.length > 0) refuse(describe(problems));
   if (json) return plan;
@@ -93,6 +93,6 @@ export async function rollBack(options: {
 }
 
 export async function showDiff(span: { from: string; to?: string }): Promise<void> {
-  const { from, to, changes } = await call<Diff>('GET', `/agent-policy/diff?${new URLSearchParams(span).toString()}`);
-  console.log([...changes.flatMap(changeLines), `Revision ${from} to ${to}: ${totalsOf(changes)}`].join('\n'));
+  const diff = await call<Diff>('GET', `/agent-policy/diff?${new URLSearchParams(span).toString()}`);
+  console.log([...changeLines(diff), `Revision ${diff.from} to ${diff.to}: ${totalsOf(diff.changes)}`].join('\n'));
 }

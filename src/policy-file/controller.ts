@@ -39,8 +39,9 @@ const ChangePolicy = organisationCommand<{ plan: (state: OrganisationState, at: 
   },
 );
 
-function viewOf({ id, changes, problems, warnings, testsPassed }: Plan, revision: number, applied: boolean): PlanView {
-  return { revision, applied, plan_id: id, changes, problems, warnings, tests_passed: testsPassed };
+function viewOf(plan: Plan, revision: number, applied: boolean): PlanView {
+  const { id, changes, names, problems, warnings, testsPassed } = plan;
+  return { revision, applied, plan_id: id, changes, names, problems, warnings, tests_passed: testsPassed };
 }
 
 @ApiTags('Policy history and files')

@@ -16,6 +16,7 @@ import { EVENT_STORE } from '../platform/tokens.js';
 import { settingsOf } from '../policy/settings.js';
 import { differenceOf, policyDifferences, settingsDifferences, type Difference } from './differences.js';
 import type { Diff, DiffQuery, Edit } from './dto.js';
+import { namesIn } from './names.js';
 import { policyOf } from './plan.js';
 
 const EDITS_SHOWN = 10;
@@ -91,7 +92,7 @@ export class GetDiffHandler implements IQueryHandler<GetDiff> {
       ...policyDifferences(policyOf(before), policyOf(after)),
       ...[...others.values()].flatMap(({ section, key }) => entryDifference(section, key, before, after)),
     ].map((change) => ({ ...change, edits: edits.get(`${change.section} ${change.key}`) ?? [] }));
-    return { from, to, changes };
+    return { from, to, changes, names: namesIn(changes, after, before) };
   }
 
   private async span(orgId: string, query: DiffQuery): Promise<{ from: number; to: number }> {

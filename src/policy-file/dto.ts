@@ -46,10 +46,13 @@ export class DiffQuery {
   @Time({ optional }) to_time?: string;
 }
 
+const NAMES = { description: 'For each team or member whose id is in `changes`, the name or email address.' };
+
 export class Diff {
   @Integer() from!: number;
   @Integer() to!: number;
   @Nested(AttributedDifference, { list }) changes!: readonly AttributedDifference[];
+  @AnyObject(NAMES) names!: Record<string, string>;
 }
 
 export class Remark {
@@ -66,6 +69,7 @@ export class PlanView {
   @Flag({ description: 'False for a dry run, and when nothing differs.' }) applied!: boolean;
   @Sha256({ description: 'Send it back to apply exactly these changes, or nothing.' }) plan_id!: string;
   @Nested(DifferenceView, { list }) changes!: readonly DifferenceView[];
+  @AnyObject(NAMES) names!: Record<string, string>;
   @Nested(Remark, { list, description: 'While there is one, the plan cannot be applied.' })
   problems!: readonly Remark[];
   @Nested(Remark, { list }) warnings!: readonly Remark[];

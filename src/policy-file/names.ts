@@ -1,6 +1,17 @@
 import type { OrganisationState } from '../organisations/state.js';
 import { invalid } from '../platform/errors.js';
 
+const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+
+/** The name or address of each team and member whose id the changes hold, from the first state that has it. */
+export function namesIn(changes: readonly object[], ...states: OrganisationState[]): Record<string, string> {
+  const known = [...new Set(JSON.stringify(changes).match(ID))].flatMap((id) => {
+    const name = states.map(({ teams, members }) => teams.get(id)?.name ?? members.get(id)?.email).find(Boolean);
+    return name === undefined ? [] : [[id, name] as const];
+  });
+  return Object.fromEntries(known);
+}
+
 /** A file names teams and people as its readers know them. An id works as well. */
 export class Names {
   private readonly ids: Record<'team' | 'user', Map<string, string>>;

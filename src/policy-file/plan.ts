@@ -9,6 +9,7 @@ import { settingsEvents, settingsOf } from '../policy/settings.js';
 import { bareRule, policyDifferences, type Difference, type Policy } from './differences.js';
 import type { Remark } from './dto.js';
 import { POLICY_FILE_LIMITS } from './limits.js';
+import { namesIn } from './names.js';
 
 /** The most that an event's metadata and type add to its data. */
 const EVENT_OVERHEAD_BYTES = 800;
@@ -28,6 +29,7 @@ export interface Proposal {
 export interface Plan extends Pick<Proposal, 'problems' | 'warnings' | 'testsPassed'> {
   readonly id: string;
   readonly changes: readonly Difference[];
+  readonly names: Record<string, string>;
   readonly events: readonly OrganisationEvent[];
 }
 
@@ -87,9 +89,11 @@ export function planOf(state: OrganisationState, proposal: Proposal, at: string)
   };
   // New rules get their ids only when they are applied, so the plan's id leaves them out.
   const identity = [current, wanted.settings, wanted.rules.map(({ id, ...rule }) => rule)];
+  const differences = policyDifferences(current, wanted);
   return {
     id: hash('sha256', canonicalize(identity) ?? ''),
-    changes: policyDifferences(current, wanted),
+    changes: differences,
+    names: namesIn(differences, state),
     events,
     problems: [...proposal.problems, ...sizeProblems(rules.length, events)],
     warnings: [...(suspended ? [stillSuspended] : []), ...proposal.warnings],

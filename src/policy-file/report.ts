@@ -1,6 +1,9 @@
 import type { Rule } from '../policy-engine/index.js';
 import type { AttributedDifference, DifferenceView } from './dto.js';
 
+type Change = DifferenceView & Partial<AttributedDifference>;
+type Names = Readonly<Record<string, string>>;
+
 const MARKS = { added: '+', changed: '~', removed: '-' };
 
 /** Quoted, with no character that could hide or rearrange what a reviewer sees on a terminal. */
@@ -8,32 +11,49 @@ function show(value: unknown): string {
   return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 }
 
-function ruleLine({ scope, scope_id, effect, kind, pattern, locked, approval }: Rule): string {
+/** Puts names in place of the ids in a key, an approver or a list. */
+function named(value: unknown, names: Names): unknown {
+  if (Array.isArray(value)) return value.map((each) => named(each, names));
+  return typeof value === 'string' ? value.replace(/[0-9a-f-]{36}/g, (id) => names[id] ?? id) : value;
+}
+
+function ruleLine({ scope, scope_id, effect, kind, pattern, locked, approval, approvers }: Rule, names: Names): string {
   const notes = [
-    scope_id ? `${scope} ${show(scope_id)}` : scope,
+    scope_id ? `${scope} ${show(scope === 'team' ? named(scope_id, names) : scope_id)}` : scope,
     locked && 'locked',
-    approval === 'approvers' && approval,
+    approval === 'approvers' && [approval, ...approvers.map((each) => show(named(each, names)))].join(' '),
   ];
   return `${effect} ${kind} ${show(pattern)} (${notes.filter(Boolean).join(', ')})`;
 }
 
-function subjectOf({ section, key, before, after }: DifferenceView): string {
+function subjectOf({ section, key, before, after }: DifferenceView, names: Names): string {
   if (section === 'settings') return `${key}: ${show(before)} -> ${show(after)}`;
-  if (section === 'rules') return ruleLine((after ?? before) as Rule);
+  if (section === 'rules') return ruleLine((after ?? before) as Rule, names);
+  if (section === 'memberships') {
+    const [person, was, is] = [key, before ?? [], after ?? []].map((each) => show(named(each, names)));
+    return `teams of ${person}: ${was} -> ${is}`;
+  }
   const { email, name } = (after ?? before) as { email?: string; name?: string };
-  return `${section} ${show(email ?? name ?? key)}`;
+  return `${section} ${show(email ?? name ?? named(key, names))}`;
 }
 
-export function changeLines(change: DifferenceView & Partial<AttributedDifference>): string[] {
+function linesOf(change: Change, names: Names): string[] {
   const { before, after, fields, reasons, edits = [] } = change;
-  const field = (value: unknown, name: string): string => show((value as Record<string, unknown>)[name] ?? null);
+  const field = (entry: unknown, name: string): string => {
+    const value = (entry as Record<string, unknown>)[name] ?? null;
+    return show(name === 'approvers' || name.endsWith('_by') ? named(value, names) : value);
+  };
   return [
-    `${MARKS[change.change]} ${subjectOf(change)}${change.loosens ? `  LOOSENS: ${reasons.join('; ')}` : ''}`,
+    `${MARKS[change.change]} ${subjectOf(change, names)}${change.loosens ? `  LOOSENS: ${reasons.join('; ')}` : ''}`,
     ...fields.map((name) => `    ${name}: ${field(before, name)} -> ${field(after, name)}`),
     ...edits.map(({ revision, at, email, credential }) => {
       return `    by ${email ?? `${credential.type} ${credential.id}`} at ${at}, revision ${revision}`;
     }),
   ];
+}
+
+export function changeLines({ changes, names }: { changes: readonly Change[]; names: Names }): string[] {
+  return changes.flatMap((change) => linesOf(change, names));
 }
 
 export function totalsOf(changes: readonly DifferenceView[]): string {

@@ -49,6 +49,32 @@ test('a diff says what changed, who changed it and what loosens', async () => {
   );
 });
 
+test('a diff names teams and people, even a team that is gone, and leaves a pattern as it is', async () => {
+  const org = await govern.createOrg();
+  const person = await org.member(['developer']);
+  const [was, is] = [
+    await ok(org.admin.post('/teams', { name: 'Web' })),
+    await ok(org.admin.post('/teams', { name: 'Firmware' })),
+  ];
+  await ok(org.admin.put(`/teams/${was.id}/members/${person.id}`));
+  const rule = await org.rule('shell', `echo ${is.id}`, 'ask', {
+    approval: 'approvers',
+    approvers: [`team:${was.id}`],
+  });
+  const from = await revisionOf(org);
+  await ok(org.admin.put(`/agent-policy/rules/${rule.id}`, { ...rule, approvers: [`user:${person.id}`] }));
+  await ok(org.admin.delete(`/teams/${was.id}/members/${person.id}`));
+  await ok(org.admin.delete(`/teams/${was.id}`));
+  await ok(org.admin.put(`/teams/${is.id}/members/${person.id}`));
+  await ok(org.admin.put(`/agent-policy/revocations/${person.id}`, {}));
+
+  const { stdout } = await run(['policy', 'diff', '--from', String(from)], apiEnv(govern, org));
+  expect(stdout).toContain(`~ ask shell "echo ${is.id}" (org, approvers "user:${person.email}")`);
+  expect(stdout).toContain(`approvers: ["team:Web"] -> ["user:${person.email}"]`);
+  expect(stdout).toContain(`~ teams of "${person.email}": ["Web"] -> ["Firmware"]`);
+  expect(stdout).toContain(`+ revocations "${person.email}"`);
+});
+
 test('a rollback brings rules and settings back in one append, and a dry run changes nothing', async () => {
   const org = await govern.createOrg();
   const [changed, deleted] = [await org.rule('shell', 'dd *', 'deny'), await org.rule('shell', 'rm *', 'deny')];

@@ -88,6 +88,20 @@ export function activity({ govern, open }: Rig) {
     expect(sent.join()).not.toContain('if=');
   });
 
+  it('History: a diff says which team a person joined', async () => {
+    const org = await govern.createOrg();
+    const person = await org.member(['developer']);
+    const team = await ok(org.admin.post('/teams', { name: 'Firmware' }));
+    await ok(org.admin.put(`/teams/${team.id}/members/${person.id}`));
+    const page = await open(org.admin, '/history');
+    await rows(page, 'Audit trail')
+      .filter({ hasText: /member added/i })
+      .first()
+      .getByRole('link')
+      .click();
+    await see(rows(page, 'Changes'), /No team\s+Firmware/);
+  });
+
   it('History: goes from the timeline to a diff, rolls back, and verifies a checkpoint', async () => {
     const org = await govern.createOrg();
     const rule = await org.rule('shell', 'dd *', 'deny');

@@ -1,9 +1,10 @@
 import { Group, Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { Schemas } from '../../api/types';
-import { PersonName, ScopeName } from '../../directory/names';
+import { FieldChanges } from '../../directory/field-changes';
+import { ApproverNames, PersonName, ScopeName } from '../../directory/names';
+import { Change, textOf } from '../../ui/change';
 import { Code } from '../../ui/code';
-import { Change, FieldChanges, textOf } from '../../ui/field-changes';
 import { Hint } from '../../ui/layout';
 import { Empty } from '../../ui/states';
 import { DataTable } from '../../ui/table';
@@ -16,7 +17,7 @@ type Entry = Readonly<Record<string, unknown>>;
 
 function subjectOf({ section, key, before, after }: Difference): ReactNode {
   const entry = (after ?? before) as Entry | null;
-  if (section === 'revocations') return <PersonName id={key} />;
+  if (section === 'revocations' || section === 'memberships') return <PersonName id={key} />;
   if (section !== 'rules') return <Code>{textOf(entry?.name ?? key)}</Code>;
   const rule = entry as Schemas['NewRule'];
   return (
@@ -27,17 +28,28 @@ function subjectOf({ section, key, before, after }: Difference): ReactNode {
       </Group>
       <Hint>
         {KIND_NAMES[rule.kind]} · <ScopeName {...rule} />
+        {rule.approval === 'approvers' && (
+          <>
+            {' '}
+            · <ApproverNames {...rule} />
+          </>
+        )}
       </Hint>
     </>
   );
 }
 
+function teamsOf(ids: unknown): ReactNode {
+  const teams = ((ids ?? []) as string[]).map((id) => `team:${id}`);
+  return teams.length > 0 ? <ApproverNames approvers={teams} /> : 'No team';
+}
+
 function detailOf({ section, before, after, fields, reasons, loosens }: Difference): ReactNode {
   return (
     <Stack gap={4} align="flex-start">
-      {section === 'settings' && (
+      {(section === 'settings' || section === 'memberships') && (
         <div>
-          <Change before={before} after={after} />
+          <Change before={before} after={after} show={section === 'memberships' ? teamsOf : undefined} />
         </div>
       )}
       {section === 'hooks' && !before && <StatusTag status={textOf((after as Entry).status)} />}

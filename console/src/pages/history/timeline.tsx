@@ -10,7 +10,7 @@ import { MemberPicker } from '../../directory/pickers';
 import { Code } from '../../ui/code';
 import { useDialog, type Closable } from '../../ui/dialogs';
 import { DownloadButton } from '../../ui/download';
-import { textOf } from '../../ui/field-changes';
+import { textOf } from '../../ui/change';
 import { Filter, TimeFilter } from '../../ui/fields';
 import { useFilters } from '../../ui/filters';
 import { Facts, Hint, Panel } from '../../ui/layout';
