@@ -1,15 +1,25 @@
 import type { OrganisationState } from '../organisations/state.js';
 import { invalid } from '../platform/errors.js';
 
-const ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
+const ID = '[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}';
+const IDS = new RegExp(ID, 'g');
+const APPROVER_ID = new RegExp(`^(user|team):${ID}$`, 'i');
+
+export type NamesById = Readonly<Record<string, string>>;
 
 /** The name or address of each team and member whose id the changes hold, from the first state that has it. */
-export function namesIn(changes: readonly object[], ...states: OrganisationState[]): Record<string, string> {
-  const known = [...new Set(JSON.stringify(changes).match(ID))].flatMap((id) => {
+export function namesIn(changes: readonly object[], ...states: OrganisationState[]): NamesById {
+  const known = [...new Set(JSON.stringify(changes).match(IDS))].flatMap((id) => {
     const name = states.map(({ teams, members }) => teams.get(id)?.name ?? members.get(id)?.email).find(Boolean);
     return name === undefined ? [] : [[id, name] as const];
   });
   return Object.fromEntries(known);
+}
+
+/** Puts names in place of the ids in a key, an approver or a list. */
+export function named(value: unknown, names: NamesById): unknown {
+  if (Array.isArray(value)) return value.map((each) => named(each, names));
+  return typeof value === 'string' ? value.replace(IDS, (id) => names[id] ?? id) : value;
 }
 
 /** A file names teams and people as its readers know them. An id works as well. */
@@ -37,7 +47,7 @@ export class Names {
 
   /** An id passes unchecked, since a rule that is not changed may name someone who has left. */
   approver(written: string): string {
-    if (/^(user|team):[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i.test(written)) return written.toLowerCase();
+    if (APPROVER_ID.test(written)) return written.toLowerCase();
     const [, type = '', name = ''] = /^(user|team):(.+)$/is.exec(written) ?? [];
     if (name) return type.toLowerCase() === 'team' ? `team:${this.team(name)}` : `user:${this.user(name)}`;
     throw invalid('invalid_rule', `The approver ${JSON.stringify(written)} is not "user:EMAIL" or "team:NAME".`);

@@ -1,8 +1,8 @@
 import type { Rule } from '../policy-engine/index.js';
 import type { AttributedDifference, DifferenceView } from './dto.js';
+import { named, type NamesById } from './names.js';
 
 type Change = DifferenceView & Partial<AttributedDifference>;
-type Names = Readonly<Record<string, string>>;
 
 const MARKS = { added: '+', changed: '~', removed: '-' };
 
@@ -11,13 +11,10 @@ function show(value: unknown): string {
   return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 }
 
-/** Puts names in place of the ids in a key, an approver or a list. */
-function named(value: unknown, names: Names): unknown {
-  if (Array.isArray(value)) return value.map((each) => named(each, names));
-  return typeof value === 'string' ? value.replace(/[0-9a-f-]{36}/g, (id) => names[id] ?? id) : value;
-}
-
-function ruleLine({ scope, scope_id, effect, kind, pattern, locked, approval, approvers }: Rule, names: Names): string {
+function ruleLine(
+  { scope, scope_id, effect, kind, pattern, locked, approval, approvers }: Rule,
+  names: NamesById,
+): string {
   const notes = [
     scope_id ? `${scope} ${show(scope === 'team' ? named(scope_id, names) : scope_id)}` : scope,
     locked && 'locked',
@@ -26,7 +23,7 @@ function ruleLine({ scope, scope_id, effect, kind, pattern, locked, approval, ap
   return `${effect} ${kind} ${show(pattern)} (${notes.filter(Boolean).join(', ')})`;
 }
 
-function subjectOf({ section, key, before, after }: DifferenceView, names: Names): string {
+function subjectOf({ section, key, before, after }: DifferenceView, names: NamesById): string {
   if (section === 'settings') return `${key}: ${show(before)} -> ${show(after)}`;
   if (section === 'rules') return ruleLine((after ?? before) as Rule, names);
   if (section === 'memberships') {
@@ -37,7 +34,7 @@ function subjectOf({ section, key, before, after }: DifferenceView, names: Names
   return `${section} ${show(email ?? name ?? named(key, names))}`;
 }
 
-function linesOf(change: Change, names: Names): string[] {
+function linesOf(change: Change, names: NamesById): string[] {
   const { before, after, fields, reasons, edits = [] } = change;
   const field = (entry: unknown, name: string): string => {
     const value = (entry as Record<string, unknown>)[name] ?? null;
@@ -52,7 +49,7 @@ function linesOf(change: Change, names: Names): string[] {
   ];
 }
 
-export function changeLines({ changes, names }: { changes: readonly Change[]; names: Names }): string[] {
+export function changeLines({ changes, names }: { changes: readonly Change[]; names: NamesById }): string[] {
   return changes.flatMap((change) => linesOf(change, names));
 }
 
