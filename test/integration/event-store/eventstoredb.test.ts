@@ -1,4 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http2';
+import type { AddressInfo } from 'node:net';
 import { inspect } from 'node:util';
 import { AppendResp } from '@eventstore/db-client/generated/streams_pb.js';
 import { Metadata, status } from '@grpc/grpc-js';
@@ -183,6 +186,21 @@ it('reads only from the leader, and follows a follower to it', async () => {
     expect(calls.map((call) => call.metadata['requires-leader'])).toEqual(Array(4).fill('true'));
   } finally {
     leader.stop();
+  }
+});
+
+it('accepts no compressed answers', async () => {
+  const accepted = [];
+  const server = createServer().on('stream', (call, headers) => {
+    accepted.push(headers['grpc-accept-encoding']);
+    call.respond({ 'content-type': 'application/grpc', 'grpc-status': status.OK }, { endStream: true });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await open(`esdb://127.0.0.1:${(server.address() as AddressInfo).port}?tls=false`).read(stream, { limit: 1 });
+    expect(accepted).toEqual(['identity']);
+  } finally {
+    server.close();
   }
 });
 

@@ -28,6 +28,21 @@ export interface ReadLimits {
   readonly signal: AbortSignal;
 }
 
+type CallArguments = ReturnType<EventStoreDBClient['callArguments']>;
+type CallHeaders = CallArguments[0];
+
+/**
+ * KurrentDB gzips each event by itself for a client that accepts it. Unpacking one takes several turns of the event
+ * loop, so a busy server would read its log more slowly than it writes. gRPC has no option for this: it sets the header
+ * on a copy of the call's own.
+ */
+function refusingCompression(headers: CallHeaders): CallHeaders {
+  const [set, clone] = [headers.set.bind(headers), headers.clone.bind(headers)];
+  headers.set = (name, value) => set(name, name === 'grpc-accept-encoding' ? 'identity' : value);
+  headers.clone = () => refusingCompression(clone());
+  return headers;
+}
+
 /**
  * The client's discovery, channel and credentials, with deadlines. Its own reads have neither a deadline nor a filter,
  * and its appends take every event through base64, so both are sent on its channel directly. That needs its protected
@@ -54,7 +69,7 @@ export class Connection {
   append(requests: readonly AppendReq[], timeoutMs: number): Promise<AppendResp> {
     const send = (streams: StreamsClient): Promise<AppendResp> =>
       new Promise((answered, failed) => {
-        const call = streams.append(...this.client['callArguments'](this.options(timeoutMs)), (error, response) =>
+        const call = streams.append(...this.callArguments(timeoutMs), (error, response) =>
           error ? failed(error) : answered(response),
         );
         call.on('error', failed);
@@ -68,8 +83,7 @@ export class Connection {
   read(request: ReadReq, { timeoutMs, signal }: ReadLimits, take: (response: ReadResp) => boolean): Promise<void> {
     return this.call(timeoutMs, async (streams) => {
       signal.throwIfAborted();
-      const endless = timeoutMs === Infinity ? { deadline: Infinity } : {};
-      const call = streams.read(request, ...this.client['callArguments'](this.options(timeoutMs), endless));
+      const call = streams.read(request, ...this.callArguments(timeoutMs));
       const cancel = () => call.cancel();
       // Cancelling emits an error after the loop has stopped listening.
       call.on('error', () => undefined);
@@ -89,6 +103,12 @@ export class Connection {
 
   private options(timeoutMs: number): BaseOptions {
     return { credentials: this.credentials, requiresLeader: true, deadline: timeoutMs + DEADLINE_MARGIN_MS };
+  }
+
+  private callArguments(timeoutMs: number): CallArguments {
+    const endless = timeoutMs === Infinity ? { deadline: Infinity } : {};
+    const [headers, options] = this.client['callArguments'](this.options(timeoutMs), endless);
+    return [refusingCompression(headers), options];
   }
 
   private async call<T>(timeoutMs: number, send: (streams: StreamsClient) => Promise<T>): Promise<T> {
