@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { Organisations } from './organisations.js';
+import type { OrganisationState } from '../domain/organisation/state.js';
 import { ApiError } from '../platform/errors.js';
+import type { Folded } from '../platform/event-store/stream-cache.js';
 import { isLive, permissionsOf, type Actor, type Identity } from './actor.js';
+import { organisationOfToken } from './key-token.js';
 
 /** Recognises one kind of credential. It answers undefined for a request that carries none of its kind. */
 export type CredentialSource = (request: FastifyRequest) => Promise<Identity | undefined>;
@@ -28,9 +31,13 @@ export class Authenticator {
 
   /** The actor may have `ended`; see `assertLive`. */
   async authenticate(request: FastifyRequest): Promise<Actor> {
+    // A key names its organisation, so the two are confirmed side by side.
+    const named = organisationOfToken(bearerToken(request) ?? '');
+    const early = named === undefined ? undefined : this.organisations.currentIfHeld(named);
+    early?.catch(() => undefined);
     for (const source of this.sources) {
       const identity = await source(request);
-      if (identity) return this.actorOf(identity);
+      if (identity) return early && identity.orgId === named ? actorIn(await early, identity) : this.actorOf(identity);
     }
     throw unauthenticated(
       request.headers.authorization === undefined
@@ -40,15 +47,18 @@ export class Authenticator {
   }
 
   async actorOf(identity: Identity): Promise<Actor> {
-    const { state, position } = await this.organisations.current(identity.orgId);
-    return {
-      ...identity,
-      ended: !isLive(state, identity),
-      credentialEnded: identity.ended,
-      permissions: permissionsOf(state, identity),
-      revision: position,
-    };
+    return actorIn(await this.organisations.current(identity.orgId), identity);
   }
+}
+
+function actorIn({ state, position }: Folded<OrganisationState>, identity: Identity): Actor {
+  return {
+    ...identity,
+    ended: !isLive(state, identity),
+    credentialEnded: identity.ended,
+    permissions: permissionsOf(state, identity),
+    revision: position,
+  };
 }
 
 export function assertLive(actor: Actor): void {

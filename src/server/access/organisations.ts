@@ -44,6 +44,11 @@ export class Organisations {
     return this.present.current(organisationStream(orgId));
   }
 
+  /** For a caller who is not known yet, and so must not make the server load an organisation. */
+  currentIfHeld(orgId: string): Promise<Folded<OrganisationState>> | undefined {
+    return this.present.held(organisationStream(orgId)) && this.current(orgId);
+  }
+
   /** For a request whose authentication has just confirmed the organisation. It spares a second read of the log. */
   confirmed(orgId: string): Folded<OrganisationState> | Promise<Folded<OrganisationState>> {
     return this.present.held(organisationStream(orgId)) ?? this.current(orgId);
