@@ -196,4 +196,16 @@ describe.each([
     await ok(org.admin.put(`/members/${editor.id}`, { roles: [] }));
     expect(await outcome(agent.save('b', agent.first, suggester))).toBe(REQUIRED);
   });
+
+  test('cannot use a consent while its giver is deactivated', async () => {
+    const [suggester, editor] = [await makeSuggester(), await org.member(['editor'])];
+    const scim = org.as((await ok(org.admin.post('/api-keys', { name: 'Provider', scope: 'scim' }))).token);
+    const setActive = (value: boolean) =>
+      ok(scim.patch(`/scim/v2/Users/${editor.id}`, { Operations: [{ op: 'replace', path: 'active', value }] }));
+    await ok(decide((await suggest(suggester, 'two')).id, 'accept', editor));
+    await setActive(false);
+    expect(await outcome(agent.save('two', agent.first, suggester))).toBe(REQUIRED);
+    await setActive(true);
+    expect(await outcome(agent.save('two', agent.first, suggester))).toBe('200');
+  });
 });

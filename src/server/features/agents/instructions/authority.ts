@@ -1,7 +1,12 @@
 import type { Containment, TaskMode } from '../../../../working-copy/run.js';
 import { assertPermitted, permissionsOf, type Identity } from '../../../access/actor.js';
 import type { AgentConfig } from '../../../domain/instructions/events.js';
-import { roleNamed, revocationCauseOf, type OrganisationState } from '../../../domain/organisation/state.js';
+import {
+  isActiveMember,
+  roleNamed,
+  revocationCauseOf,
+  type OrganisationState,
+} from '../../../domain/organisation/state.js';
 import { ApiError, forbidden } from '../../../platform/errors.js';
 import { refusal } from './errors.js';
 
@@ -35,12 +40,13 @@ function rankOfRoles(org: OrganisationState, names: readonly string[], agentId: 
   return Math.max(0, ...ranks);
 }
 
-/** The lesser of what the person's roles and the key's roles give. */
+/** The lesser of what the person's roles and the key's roles give. A deactivated person's give nothing. */
 export function reachOf(
   org: OrganisationState,
   { userId, roles }: Pick<Identity, 'userId' | 'roles'>,
   agentId: string | null,
 ): Reach {
+  if (userId !== null && !isActiveMember(org, userId)) return 'none';
   const ceilings = [userId === null ? null : (org.members.get(userId)?.roles ?? []), roles];
   const ranks = ceilings.filter((names) => names !== null).map((names) => rankOfRoles(org, names, agentId));
   return REACHES[Math.min(...ranks)] ?? 'none';
