@@ -32,7 +32,7 @@ describe('the signer', () => {
   });
 
   it('goes by its thumbprint when it has no id', async () => {
-    expect(load({ [KEY_ID]: '' }).signer.kid).toBe(await calculateJwkThumbprint(key.jwk));
+    expect(load({ [KEY_ID]: '' }).document.keys[0].kid).toBe(await calculateJwkThumbprint(key.jwk));
   });
 
   it.each([

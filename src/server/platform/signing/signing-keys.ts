@@ -6,7 +6,6 @@ import { readRetiredKeys } from './retired-keys.js';
 import { readKeyId, readSetting, SIGNING_VARIABLES, readTime } from './settings.js';
 
 export interface Signer {
-  readonly kid: string;
   /** A compact JWS whose `typ` header says what the claims are. */
   sign(typ: string, claims: object): string;
   /** Whether a verifier accepts what this key signs with that time as `iat`. */
@@ -53,7 +52,6 @@ function signerOf(privateKey: KeyObject, { kid, not_before }: PublicSigningKey):
   const usableFrom = not_before ? Math.ceil(Date.parse(not_before) / 1000) * 1000 : -Infinity;
   const headers = new Map<string, string>();
   return {
-    kid,
     usableAt: (date) => date.getTime() >= usableFrom,
     sign(typ, claims) {
       let header = headers.get(typ);
