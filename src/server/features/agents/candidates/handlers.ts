@@ -60,7 +60,7 @@ export class DismissCandidateHandler implements ICommandHandler<DismissCandidate
     await this.runs.change(addressOf(context.actor, agentId, runId), context, (run, at) => {
       const { state } = asSeenAt(run, Date.parse(at));
       if (state === 'dismissed') return [];
-      // A pending commit may be landing this asOf, so it cannot be called off.
+      // A pending commit may be landing at this moment, so it cannot be called off.
       if (!['conflict', 'pending_collection', 'unavailable'].includes(state) || agent.collected.has(runId)) {
         throw refusal('INSTRUCTION_CANDIDATE_CLOSED', 'This run has no preserved edit that can be dismissed.');
       }

@@ -67,7 +67,7 @@ export class NewRule extends RuleFields {
     optional,
     list: LIMITS.approversPerRule,
     lowerCase: true,
-    description: 'Empty means anyone with `agentpolicy:approve`.',
+    description: 'Empty means anyone with both `agentpolicy:approve` and `approvals:approve`.',
   })
   approvers?: readonly string[];
 }
