@@ -1,6 +1,6 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { ApiError, forbidden, notFound } from '../platform/errors.js';
+import { forbidden, notFound } from '../platform/errors.js';
 import type { Access } from './route.js';
 import { assertPermitted, isLeaversKey, type Actor } from './actor.js';
 import { assertLive, Authenticator } from './authenticator.js';
@@ -48,10 +48,7 @@ export class AccessGuard implements CanActivate {
 
   async admit(reply: FastifyReply, access: Exclude<Access, 'public'>): Promise<Actor> {
     const { request } = reply;
-    const actor = await this.identify(request, access).catch(async (error: unknown) => {
-      if (error instanceof ApiError && error.status === 401) await this.throttle.countFailedSignIn(reply);
-      throw error;
-    });
+    const actor = await this.throttle.countingFailure(reply, this.identify(request, access));
     await this.throttle.countRequest(actor.credential.id, reply);
     authorise(request, actor, access);
     if (asksToWait(request)) this.throttle.countWaiting(actor, reply);

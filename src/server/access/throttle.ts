@@ -53,7 +53,7 @@ export class Throttle {
     });
   }
 
-  /** For a public route that checks a credential of its own. */
+  /** Counts a failed sign-in when the attempt is refused with a 401. */
   countingFailure<T>(reply: FastifyReply, attempt: Promise<T>): Promise<T> {
     return attempt.catch(async (error: unknown) => {
       if (error instanceof ApiError && error.status === 401) await this.countFailedSignIn(reply);

@@ -9,9 +9,10 @@ import {
   normalisePattern,
   ruleWarnings,
   strictness,
+  targetOf,
 } from '../../../src/core/policy-engine/index.js';
 import { TEMPLATES } from '../../../src/server/features/policy/templates/catalog.js';
-import { planTemplate, targetOf } from '../../../src/server/features/policy/templates/plan.js';
+import { planTemplate } from '../../../src/server/features/policy/templates/plan.js';
 
 const ORG = { scope: 'org', scope_id: null };
 const TEAM = { scope: 'team', scope_id: 'one' };

@@ -5,7 +5,7 @@ import { isEnforced, type Place } from '../../../../core/policy-engine/index.js'
 import type { ApproverRule, Opening } from '../../../domain/approvals/events.js';
 import type { ApprovalRequest } from '../../../domain/approvals/state.js';
 import { revocationCauseOf, type OrganisationState } from '../../../domain/organisation/state.js';
-import { Policies } from '../manifests/policies.js';
+import { Policies, REVOCATION_REASONS } from '../manifests/policies.js';
 import { approverRule, unmetRules } from './eligibility.js';
 
 export interface Asked extends Pick<Opening, 'user_id' | 'project' | 'kind' | 'engine' | 'claimed_rule_ids'> {
@@ -22,12 +22,6 @@ export interface Needs {
   readonly rules: readonly ApproverRule[];
 }
 
-const STOPPED = {
-  removed: 'The person is not a member of the organisation.',
-  revoked: 'The person’s agents are revoked.',
-  suspended: 'The organisation’s agents are suspended.',
-};
-
 function refused(refusal: string, reason: string): Needs {
   return { refusal, reason, rules: [] };
 }
@@ -40,7 +34,7 @@ export class NeedsAssessor {
   needsOf(state: OrganisationState, asked: Asked): Needs {
     const { user_id: userId, project, engine, kind, target, context } = asked;
     const revocation = revocationCauseOf(state, userId);
-    if (revocation) return refused(revocation, STOPPED[revocation]);
+    if (revocation) return refused(revocation, REVOCATION_REASONS[revocation]);
     const { judge, document, ignored } = this.policies.of(state, { userId, project, engine: engine ?? DEFAULT_ENGINE });
     if (engine && !document.engine_enabled) {
       return refused('engine_disabled', `The organisation has switched ${ENGINES[engine].name} off.`);

@@ -19,6 +19,12 @@ export interface Audience {
   readonly at?: number;
 }
 
+export const REVOCATION_REASONS = {
+  removed: 'The person is not a member of the organisation.',
+  revoked: 'The person’s agents are revoked.',
+  suspended: 'The organisation’s agents are suspended.',
+};
+
 const NOTHING_ALLOWED: PolicyDocument = {
   format: 1,
   defaults: Object.fromEntries(KINDS.map((kind) => [kind, 'deny'])) as Record<Kind, Effect>,

@@ -1,11 +1,10 @@
 import { v5 as uuidFromName } from 'uuid';
 import type { Sink } from '../../../domain/destinations/events.js';
+import { DAY_MS } from '../../../platform/clock.js';
 import type { Post } from '../../enforcement/destinations/send.js';
 import { signatureHeaders } from '../../enforcement/destinations/signing.js';
 import type { Receiver } from '../../enforcement/destinations/tables.js';
 import type { OcsfRecord } from './ocsf/record.js';
-
-const DAY_MS = 86_400_000;
 
 /** How one type of sink takes records. */
 interface Format {

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import type { Rule } from '../../../../core/policy-engine/index.js';
+import { targetOf, type Rule } from '../../../../core/policy-engine/index.js';
 import { Context, type CommandContext } from '../../../access/context.js';
 import { AGENT_POLICY, Route } from '../../../access/route.js';
 import { withWarnings } from '../../../access/warnings.js';
@@ -15,7 +15,6 @@ import { TEMPLATES } from './catalog.js';
 import { planApplication, warningsAbout, type Application } from './decide.js';
 import { TemplateApplication, TemplateReport, TemplateView } from './dto.js';
 import { ApplyTemplate } from './handlers.js';
-import { targetOf } from './plan.js';
 
 function report(state: OrganisationState, application: Application, created: readonly Rule[]): TemplateReport {
   const plan = planApplication(state, application);

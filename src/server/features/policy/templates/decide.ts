@@ -1,18 +1,18 @@
-import { projectWarnings, strictness, warningsGained } from '../../../../core/policy-engine/index.js';
+import { projectWarnings, strictness, targetOf, warningsGained } from '../../../../core/policy-engine/index.js';
 import type { Rule, RuleWarning } from '../../../../core/policy-engine/index.js';
 import { PRESETS } from '../../../../core/presets/index.js';
 import type { Decider } from '../../../domain/organisation/decider.js';
 import { planOf } from '../../../domain/organisation/plan.js';
-import { settingsOf, type OrganisationState } from '../../../domain/organisation/state.js';
+import { knownTeam, settingsOf, type OrganisationState } from '../../../domain/organisation/state.js';
 import type { Settings } from '../../../domain/policy/events.js';
-import { assertRoom, found, invalid } from '../../../platform/errors.js';
+import { assertRoom, found } from '../../../platform/errors.js';
 import { LIMITS } from '../../../platform/limits.js';
 import { policyOf } from '../files/decide.js';
 import { isUnchanged, normaliseRule, normaliseScopeId, ruleCreated, ruleDeleted } from '../rules/decide.js';
 import type { RuleInput } from '../rules/decide.js';
 import { changeSettings, settingsEvents } from '../settings/decide.js';
 import { TEMPLATES } from './catalog.js';
-import { planTemplate, targetOf, type TemplatePlan } from './plan.js';
+import { planTemplate, type TemplatePlan } from './plan.js';
 
 export interface Application extends Pick<RuleInput, 'scope' | 'scope_id'> {
   readonly template_id: string;
@@ -37,9 +37,7 @@ function replacedBy(added: TemplatePlan['added'], state: OrganisationState, appl
 export function planApplication(state: OrganisationState, application: Application): TemplatePlan {
   const template = found(TEMPLATES, 'template', application.template_id);
   const to = { scope: application.scope, scope_id: normaliseScopeId(application) };
-  if (to.scope === 'team' && !state.teams.has(to.scope_id ?? '')) {
-    throw invalid('unknown_team', `There is no team ${JSON.stringify(to.scope_id)}.`);
-  }
+  if (to.scope === 'team') knownTeam(state, to.scope_id ?? '');
   const yielding = outranked(state, application);
   const existing = {
     rules: [...state.rules.values()].filter((rule) => !yielding.includes(rule)),

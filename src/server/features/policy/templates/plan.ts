@@ -1,4 +1,4 @@
-import { actionKindOf, exceptsMore, KINDS, strictness } from '../../../../core/policy-engine/index.js';
+import { actionKindOf, exceptsMore, KINDS, strictness, targetOf } from '../../../../core/policy-engine/index.js';
 import type { Effect, Kind, PolicySettings, Rule } from '../../../../core/policy-engine/index.js';
 import type { Template, TemplateRule } from './template.js';
 
@@ -51,10 +51,6 @@ export function planTemplate(template: Template, to: Destination, existing: Exis
     else added.push(rule);
   }
   return { added, skipped, ...defaults };
-}
-
-export function targetOf({ kind, pattern }: Pick<Rule, 'kind' | 'pattern'>): string {
-  return `${kind} ${pattern}`;
 }
 
 /** `rivals` are the rules with the same target, in any scope. */

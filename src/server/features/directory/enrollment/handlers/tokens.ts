@@ -7,13 +7,12 @@ import { Organisations } from '../../../../access/organisations.js';
 import { keysStream, type KeyEvent } from '../../../../domain/keys/events.js';
 import { hasEnded, keys, withinLifeOf } from '../../../../domain/keys/state.js';
 import { knownTeam } from '../../../../domain/organisation/state.js';
+import { DAY_MS } from '../../../../platform/clock.js';
 import { assertRoom, conflict, found, invalid } from '../../../../platform/errors.js';
 import { CommandRunner } from '../../../../platform/event-store/command-runner.js';
 import { assertMayAdmitMachines, statusOf } from '../decide.js';
 import type { IssuedEnrollmentToken, NewEnrollmentToken } from '../dto.js';
 import { ENROLLMENT_LIMITS } from '../limits.js';
-
-const DAY_MS = 86_400_000;
 
 export class CreateEnrollmentToken extends Command<IssuedEnrollmentToken> {
   constructor(

@@ -1,11 +1,12 @@
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
 import { reasonOf } from '../../../../../core/manifest/decision-causes.js';
+import { DAY_MS } from '../../../../platform/clock.js';
 import type { DecisionFilter } from '../dto/filter.js';
 import { OBSERVED_ROWS, type ObservedCause, type ObservedSummary, type StoppedCounts } from '../dto/views.js';
 import { MatchingDecisions, type Matching } from './matching.js';
 import { LogNames, type RuleReference } from './names.js';
 
-const DEFAULT_SPAN_MS = 7 * 86_400_000;
+const DEFAULT_SPAN_MS = 7 * DAY_MS;
 const COUNTS = ['deny', 'ask'].map(
   (effect) => `count(*) FILTER (WHERE observed_effect = '${effect}')::integer AS ${effect}`,
 );

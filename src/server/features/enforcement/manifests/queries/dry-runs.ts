@@ -14,16 +14,10 @@ import type { Folded } from '../../../../platform/event-store/stream-cache.js';
 import type { EvaluatedAction } from '../../../policy/rules/dto.js';
 import { evaluated } from '../../../policy/rules/evaluated.js';
 import type { Evaluation, EvaluationRequest, Preview, PreviewQuery } from '../dto.js';
-import { DENY_EVERYTHING, Policies, type Audience } from '../policies.js';
+import { DENY_EVERYTHING, Policies, REVOCATION_REASONS, type Audience } from '../policies.js';
 import { reviewed } from './reviewed.js';
 
 const BUSY_MS = 10;
-
-const REVOCATION_REASONS = {
-  removed: 'The person is not a member of the organisation.',
-  revoked: 'The person’s agents are revoked.',
-  suspended: 'The organisation’s agents are suspended.',
-};
 
 /** `user_id` is the caller by default. Someone else must be a member at that revision, whose time decides what has expired. */
 function audienceOf(
