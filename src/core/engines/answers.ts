@@ -12,7 +12,8 @@ export function saying(body: object): HookAnswer {
 /** What sets one engine's hook protocol apart. */
 export interface ProtocolParts extends Pick<HookProtocol, 'read' | 'prompts'> {
   denial(reason: string, call: HookCall | null): object;
-  ask(reason: string, call: HookCall, context?: PromptContext): HookAnswer;
+  /** Left out where it never prompts. */
+  ask?(reason: string, call: HookCall, context?: PromptContext): HookAnswer;
   allow(reason: string, call: HookCall): HookAnswer;
   silence?(call: HookCall): HookAnswer;
 }
@@ -31,7 +32,7 @@ export function protocol(parts: ProtocolParts): HookProtocol {
       if (verdict.effect === 'deny') return deny(verdict.reason, call);
       if (call === null) return deny("The hook's payload could not be read.", call);
       if (verdict.effect === 'ask') {
-        if (parts.prompts(call, context)) return parts.ask(verdict.reason, call, context);
+        if (parts.ask && parts.prompts(call, context)) return parts.ask(verdict.reason, call, context);
         return deny(`${verdict.reason} This needs a confirmation that the tool cannot ask for.`, call);
       }
       if (verdict.effect === 'allow' && call.actions.length > 0 && !call.partial)

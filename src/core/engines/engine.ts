@@ -15,8 +15,6 @@ export interface HookCall {
    * that let a command through, when the engine is about to ask whether it may leave the engine's sandbox.
    */
   readonly event: 'tool' | 'prompt' | 'escalation';
-  /** The engine's own name for the event. */
-  readonly eventName: string;
   readonly session: string;
   /** The file in which the engine records the session, where the answer depends on it. */
   readonly transcript?: string;

@@ -35,9 +35,9 @@ export const claudeCodeHook: HookProtocol = protocol({
   read(json) {
     const payload = fields(json, 'payload');
     const cwd = directory(payload, 'cwd');
+    eventOf(payload, 'PreToolUse');
     return {
       event: 'tool',
-      eventName: eventOf(payload, 'PreToolUse'),
       session: text(payload, 'session_id'),
       sessionDir: cwd,
       cwd,

@@ -51,7 +51,6 @@ export const codexHook: HookProtocol = protocol({
     const cwd = directory(payload, 'cwd');
     const transcript = optionalText(payload, 'transcript_path');
     const call = {
-      eventName,
       session: text(payload, 'session_id'),
       transcript,
       sessionDir: cwd,

@@ -83,7 +83,6 @@ export const copilotCliHook: HookProtocol = protocol({
     const session = text(payload, 'sessionId');
     return {
       event: 'tool',
-      eventName: 'preToolUse',
       session,
       sessionDir: cwd,
       cwd,

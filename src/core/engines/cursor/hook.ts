@@ -69,12 +69,6 @@ function toolUse(event: (typeof CURSOR_EVENTS)[number], payload: Fields, cwd: st
   }
 }
 
-const permission = (answer: string, reason: string): object => ({
-  permission: answer,
-  user_message: reason,
-  agent_message: reason,
-});
-
 const proceed = ({ event }: HookCall): HookAnswer =>
   saying(event === 'prompt' ? { continue: true } : { permission: 'allow' });
 
@@ -96,7 +90,6 @@ export const cursorHook: HookProtocol = protocol({
     const alias: Action[] = variant && variant !== model ? [{ kind: 'model', target: variant, tentative: true }] : [];
     return {
       event: eventName === 'beforeSubmitPrompt' ? 'prompt' : 'tool',
-      eventName,
       // Tab belongs to no conversation, and its model is not the person's choice.
       session: isTab ? `tab ${sessionDir}` : text(payload, 'conversation_id'),
       sessionDir,
@@ -110,8 +103,9 @@ export const cursorHook: HookProtocol = protocol({
   // Cursor documents `ask` for two events only, and nothing has shown that it holds in every mode.
   prompts: () => false,
   denial: (reason, call) =>
-    call?.event === 'prompt' ? { continue: false, user_message: reason } : permission('deny', reason),
-  ask: (reason) => saying(permission('ask', reason)),
+    call?.event === 'prompt'
+      ? { continue: false, user_message: reason }
+      : { permission: 'deny', user_message: reason, agent_message: reason },
   allow: (_, call) => proceed(call),
   // Under `failClosed` an empty answer counts as a failure.
   silence: proceed,

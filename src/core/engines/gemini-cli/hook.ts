@@ -10,7 +10,7 @@ export const geminiCliHook: HookProtocol = protocol({
     const payload = fields(json, 'payload');
     const eventName = eventOf(payload, 'BeforeTool', 'BeforeModel');
     const sessionDir = directory(payload, 'cwd');
-    const call = { eventName, session: text(payload, 'session_id'), sessionDir, cwd: sessionDir, model: null };
+    const call = { session: text(payload, 'session_id'), sessionDir, cwd: sessionDir, model: null };
     if (eventName === 'BeforeModel') {
       const model = text(fields(payload.llm_request, '"llm_request"'), 'model');
       return { ...call, event: 'prompt', model, ...tools.NO_TOOL };
