@@ -1,3 +1,6 @@
+import { LIMITS } from '../server/platform/limits.js';
+import type { Page } from '../server/platform/paging.js';
+
 const TIMEOUT_MS = 300_000;
 
 /** The server refused a request. The message is the server's own. */
@@ -50,4 +53,24 @@ export async function send(
 
 export async function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
   return (await (await send(method, path, body)).json()) as Answer;
+}
+
+/** Reads each page of a list when it is wanted. */
+export async function* pagesOf<Item>(
+  path: string,
+  filter: Readonly<Record<string, string>>,
+): AsyncGenerator<readonly Item[]> {
+  const query = new URLSearchParams({ ...filter, limit: String(LIMITS.pageSize) });
+  for (;;) {
+    const { items, next_cursor } = await call<Page<Item>>('GET', `${path}?${query.toString()}`);
+    yield items;
+    if (next_cursor === null) return;
+    query.set('cursor', next_cursor);
+  }
+}
+
+export async function listAll<Item>(path: string, filter: Readonly<Record<string, string>> = {}): Promise<Item[]> {
+  const all: Item[] = [];
+  for await (const items of pagesOf<Item>(path, filter)) all.push(...items);
+  return all;
 }

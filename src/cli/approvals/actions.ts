@@ -1,5 +1,6 @@
-import { call } from '../api.js';
-import type { ApprovalDecision, ApprovalPage, ApprovalView } from '../../server/features/enforcement/approvals/dto.js';
+import { call, listAll } from '../api.js';
+import { escaped } from '../terminal.js';
+import type { ApprovalDecision, ApprovalView } from '../../server/features/enforcement/approvals/dto.js';
 
 const APPROVALS = '/agent-policy/approvals';
 const ID_AT_END = /(?:^|\/)([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\/?$/i;
@@ -10,9 +11,7 @@ interface Output {
 
 /** An agent wrote the target. Escapes, carriage returns and invisible characters could hide part of it from an approver. */
 function visible(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) =>
-    hidden === '\n' ? '\n  │ ' : `\\u{${hidden.codePointAt(0)?.toString(16)}}`,
-  );
+  return text.split('\n').map(escaped).join('\n  │ ');
 }
 
 function describe(request: ApprovalView): string {
@@ -63,14 +62,7 @@ function print(request: ApprovalView, { json }: Output): void {
 }
 
 export async function listRequests({ status, json }: Output & { readonly status: string }): Promise<void> {
-  const requests: ApprovalView[] = [];
-  const query = new URLSearchParams({ status, limit: '200' });
-  for (;;) {
-    const { items, next_cursor } = await call<ApprovalPage>('GET', `${APPROVALS}?${query.toString()}`);
-    requests.push(...items);
-    if (next_cursor === null) break;
-    query.set('cursor', next_cursor);
-  }
+  const requests = await listAll<ApprovalView>(APPROVALS, { status });
   console.log(
     json ? JSON.stringify(requests, null, 2) : requests.map(describe).join('\n\n') || `No request is ${status}.`,
   );

@@ -2,9 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { OpenedTarget } from '../../core/sealing/format.js';
 import { openTarget, readOpeningKeys, type OpeningKey } from '../../core/sealing/seal.js';
 import type { DecisionView } from '../../server/features/enforcement/decisions/dto/views.js';
-import { LIMITS } from '../../server/platform/limits.js';
-import type { Page } from '../../server/platform/paging.js';
-import { call } from '../api.js';
+import { pagesOf } from '../api.js';
 import { unreadableFile } from '../unreadable-file.js';
 
 export interface LogEntry {
@@ -30,23 +28,19 @@ export async function readKeyFiles(paths: readonly string[]): Promise<OpeningKey
  */
 export async function* openedLog(
   keys: readonly OpeningKey[],
-  filter: Readonly<Record<string, string>> = {},
+  filter: Readonly<Record<string, string>>,
 ): AsyncGenerator<LogEntry> {
   const open = async (decision: DecisionView): Promise<LogEntry> => ({
     decision,
     opened: decision.target_sealed ? await openTarget(keys, decision.target_sealed) : null,
   });
-  const query = new URLSearchParams({ ...filter, limit: String(LIMITS.pageSize) });
   let [sealed, opened] = [0, 0];
-  for (;;) {
-    const { items, next_cursor } = await call<Page<DecisionView>>('GET', `/agent-policy/decisions?${query.toString()}`);
+  for await (const items of pagesOf<DecisionView>('/agent-policy/decisions', filter)) {
     for (const entry of await Promise.all(items.map(open))) {
       if (entry.decision.target_sealed) sealed += 1;
       if (entry.opened) opened += 1;
       yield entry;
     }
-    if (next_cursor === null) break;
-    query.set('cursor', next_cursor);
   }
   if (keys.length === 0 || opened === sealed) return;
   const problem = `No key given opens ${sealed - opened} of ${sealed} sealed targets. Repeat --key for each key that the organisation has used.`;

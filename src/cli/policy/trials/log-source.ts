@@ -4,22 +4,10 @@ import type { MemberView } from '../../../server/features/directory/members/dto.
 import type { TeamView } from '../../../server/features/directory/teams/dto.js';
 import type { PolicyFileView } from '../../../server/features/policy/files/dto.js';
 import { standInId } from '../../../server/features/policy/files/unchecked.js';
-import { LIMITS } from '../../../server/platform/limits.js';
-import type { Page } from '../../../server/platform/paging.js';
-import { call } from '../../api.js';
+import { call, listAll } from '../../api.js';
 import { openedLog, readKeyFiles } from '../../decisions/opened-log.js';
 import type { ReplayOptions } from '../command.js';
 import type { Sink } from './sources.js';
-
-async function listAll<Item>(path: string): Promise<Item[]> {
-  const [items, query] = [[] as Item[], new URLSearchParams({ limit: String(LIMITS.pageSize) })];
-  for (;;) {
-    const page = await call<Page<Item>>('GET', `${path}?${query.toString()}`);
-    items.push(...page.items);
-    if (page.next_cursor === null) return items;
-    query.set('cursor', page.next_cursor);
-  }
-}
 
 /** Each member's teams today, both as a file names them and by their ids. */
 async function teamsByMember(): Promise<Map<string | null, string[]>> {
