@@ -21,6 +21,11 @@ export function isOutage(error: unknown): boolean {
   return error.status >= 500 || error.status === 429 || error.code === null;
 }
 
+/** Sending the same request again would get the same answer. */
+export function isFinalRefusal(error: unknown): boolean {
+  return error instanceof ServerRefusal && error.status < 500 && error.status !== 429;
+}
+
 export type RefusalCause =
   'malformed' | 'unknown_key' | 'signature' | 'key_window' | 'audience' | 'digest' | 'rollback';
 

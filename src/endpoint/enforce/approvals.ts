@@ -4,7 +4,7 @@ import { denialComment, warningsOf, type Decided } from '../../core/manifest/den
 import { shownInput } from '../../core/manifest/shown-input.js';
 import { PolicyInputError, type Kind, type Place } from '../../core/policy-engine/index.js';
 import { sha256 } from '../digest.js';
-import { EndpointError, messageOf, ServerRefusal } from '../errors.js';
+import { EndpointError, isFinalRefusal, messageOf, ServerRefusal } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { Endpoint } from '../state/enrollment.js';
 import { Client } from '../sync/client.js';
@@ -128,7 +128,7 @@ async function awaitDecision(client: Client, opened: ApprovalRequest, deadline: 
         ...(await client.json<ApprovalRequest>(path, { timeoutMs: seconds * 1000 + LIMITS.hookFetchMs })),
       };
     } catch (error) {
-      if (error instanceof ServerRefusal && error.status < 500 && error.status !== 429) throw error;
+      if (isFinalRefusal(error)) throw error;
     }
     if (request.status === 'pending') await sleep(Math.max(0, started + RETRY_MS - performance.now()));
   }

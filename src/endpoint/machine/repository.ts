@@ -41,10 +41,14 @@ function sharedFolderOf(root: string, gitDir: string): string | undefined {
   return isListed ? dirname(dirname(gitDir)) : undefined;
 }
 
+/** Where the settings are kept. A linked work tree has them in its repository's folder. */
+export function commonDirOf({ gitDir }: Repository): string {
+  return resolve(gitDir, readLine(join(gitDir, 'commondir')) ?? '.');
+}
+
 /** The URL that the repository's own settings give for `origin`. */
-export function originOf({ gitDir }: Repository): string | null {
-  const commonDir = resolve(gitDir, readLine(join(gitDir, 'commondir')) ?? '.');
-  const settings = readGitConfig(join(commonDir, 'config'));
+export function originOf(repository: Repository): string | null {
+  const settings = readGitConfig(join(commonDirOf(repository), 'config'));
   const url = settings.find((s) => s.section === 'remote' && s.subsection === 'origin' && s.name === 'url')?.value;
   return url ? expandAlias(url, settings) : null;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { CollectionReport, RunStatus } from '../../working-copy/run.js';
-import { messageOf, ServerRefusal } from '../errors.js';
+import { isFinalRefusal, messageOf } from '../errors.js';
 import type { StateDirectory } from '../state/directory.js';
 import { WorkingCopy } from './copy.js';
 import { isAlive, processesOf, thisPlace } from './processes.js';
@@ -50,8 +50,7 @@ export async function deliver(
     status = await askAgent(run, run.agentId, run.collectorToken, `/runs/${runId}/collect`, { body });
   } catch (error) {
     const [delay, ...later] = delaysMs;
-    const isFinal = error instanceof ServerRefusal && error.status < 500 && error.status !== 429;
-    if (delay !== undefined && !isFinal) return sleep(delay).then(() => deliver(state, run, later));
+    if (delay !== undefined && !isFinalRefusal(error)) return sleep(delay).then(() => deliver(state, run, later));
     const kept = `The run is kept in "${recordPath(state, runId)}" for keystone-agent runs recover`;
     return { runId, done: false, message: `not collected yet: ${messageOf(error)}. ${kept}` };
   }

@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { chmod, rm } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { inspect, readText, writeText } from '../../working-copy/disk.js';
 import { checkPath, InstructionFault } from '../../working-copy/entry.js';
 import type { CollectionReport } from '../../working-copy/run.js';
 import { hasCode } from '../errors.js';
 import { readIfPresent } from '../machine/files.js';
-import { findRepository } from '../machine/repository.js';
+import { commonDirOf, findRepository } from '../machine/repository.js';
 import type { RunRecord } from './record.js';
 
 export const RUNTIME_FOLDER = '.keystone-runtime';
@@ -34,14 +34,10 @@ export class WorkingCopy {
   async hideFromGit(): Promise<void> {
     // This covers a repository that is made later, or whose own folder is read-only.
     await writeText(this.workspace, `${RUNTIME_FOLDER}/.gitignore`, Buffer.from('*\n'));
-    const gitDir = findRepository(this.workspace)?.gitDir;
-    if (gitDir === undefined) return;
+    const repository = findRepository(this.workspace);
+    if (!repository) return;
     try {
-      const exclude = resolve(
-        gitDir,
-        readIfPresent(join(gitDir, 'commondir'))?.toString().trim() ?? '.',
-        'info/exclude',
-      );
+      const exclude = join(commonDirOf(repository), 'info/exclude');
       if (readIfPresent(exclude)?.toString().split(/\r?\n/).includes(`${RUNTIME_FOLDER}/`)) return;
       mkdirSync(dirname(exclude), { recursive: true });
       appendFileSync(exclude, `\n${RUNTIME_FOLDER}/\n`);
