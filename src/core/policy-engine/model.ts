@@ -42,6 +42,11 @@ export const BUILT_IN_DEFAULTS: Readonly<Record<Kind, Effect>> = {
   model: 'allow',
 };
 
+/** With these, only rules stop anything. */
+export const OPEN_DEFAULTS: Readonly<Record<Kind, Effect>> = Object.fromEntries(
+  KINDS.map((kind) => [kind, 'allow']),
+) as Record<Kind, Effect>;
+
 export interface Rule {
   readonly id: string;
   readonly scope: Scope;

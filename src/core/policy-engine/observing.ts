@@ -1,5 +1,5 @@
-import { KINDS } from './model.js';
-import type { Action, Decision, Effect, EffectivePolicy, Judge, Kind, RuleKind } from './model.js';
+import { OPEN_DEFAULTS } from './model.js';
+import type { Action, Decision, EffectivePolicy, Judge, RuleKind } from './model.js';
 
 /** The policy as it will be once nothing is merely observed. */
 export function fullyEnforced(policy: EffectivePolicy): EffectivePolicy {
@@ -23,7 +23,7 @@ export function fullyEnforced(policy: EffectivePolicy): EffectivePolicy {
 export function asEnforced(policy: EffectivePolicy): EffectivePolicy {
   if (!policy.observing) return policy;
   return {
-    defaults: Object.fromEntries(KINDS.map((kind) => [kind, 'allow'])) as Record<Kind, Effect>,
+    defaults: OPEN_DEFAULTS,
     configured_defaults: [],
     confirm_compound_commands: false,
     confirm_redirects: false,

@@ -1,4 +1,4 @@
-import { LIMITS, OPERATION_DESCRIPTIONS, type Rule } from '../policy-engine/index.js';
+import { LIMITS, OPERATION_DESCRIPTIONS, targetOf, type Rule } from '../policy-engine/index.js';
 import { isRisky, RISKY_OPERATIONS } from '../policy-engine/operations/names.js';
 import { targetsFor, type Target } from './candidates.js';
 import { Judges } from './judges.js';
@@ -26,11 +26,9 @@ interface Prompt {
   readonly needs: readonly string[];
 }
 
-const idOf = ({ kind, pattern }: Target): string => `${kind} ${pattern}`;
-
 function allowing(target: Target): Rule {
   const unowned = { scope: 'org', scope_id: null, locked: false, approval: null, approvers: [] } as const;
-  return { id: idOf(target), ...target, ...unowned, effect: 'allow', description: '' };
+  return { id: targetOf(target), ...target, ...unowned, effect: 'allow', description: '' };
 }
 
 /** Empty unless every step that asks can be opened. `understanding` allows just the commands that are understood. */
@@ -82,15 +80,15 @@ export function suggest(judges: Judges, { calls, weight }: PromptSample): Sugges
     settings: { ...settings, kinds: { ...settings.kinds, shell: { default: 'ask', delegation: 'none' } } },
     rules: [allowing({ kind: 'operation', pattern: '*' })],
   });
-  const taken = new Set(own.filter(({ scope }) => scope === 'org').map(idOf));
+  const taken = new Set(own.filter(({ scope }) => scope === 'org').map(targetOf));
   const isFree = (target: Target): boolean =>
-    !taken.has(idOf(target)) && target.pattern.length <= LIMITS.patternCharacters;
+    !taken.has(targetOf(target)) && target.pattern.length <= LIMITS.patternCharacters;
   const candidates = new Map<string, Rule>();
   const prompts = calls.flatMap((call): Prompt[] => {
     const targets = targetsOf(call, judges, understanding);
     if (targets.length === 0 || !targets.every(isFree)) return [];
-    for (const target of targets) candidates.set(idOf(target), allowing(target));
-    return [{ call, needs: [...new Set(targets.map(idOf))] }];
+    for (const target of targets) candidates.set(targetOf(target), allowing(target));
+    return [{ call, needs: [...new Set(targets.map(targetOf))] }];
   });
   const rulesOf = (ids: readonly string[]): Rule[] => ids.flatMap((id) => candidates.get(id) ?? []);
   const risky = calls.filter((call) => judges.strictest(call).decision.operations.some(isRisky));
@@ -102,7 +100,7 @@ export function suggest(judges: Judges, { calls, weight }: PromptSample): Sugges
     const removes = Math.round(gone.filter(({ needs }) => needs.includes(id)).length * weight);
     return removes > 0 ? [{ kind, pattern, effect: 'allow', removes }] : [];
   });
-  const final = judges.with(rulesOf(rules.map(idOf)));
+  const final = judges.with(rulesOf(rules.map(targetOf)));
   return {
     rules: rules.sort((a, b) => b.removes - a.removes),
     removes: Math.round(calls.filter((call) => allows(final, call)).length * weight),

@@ -2,13 +2,7 @@ import { basename } from 'node:path';
 import { clientBeside } from '../../core/engines/hook-command.js';
 import { ENGINES } from '../../core/engines/index.js';
 import type { DecisionCode } from '../../core/manifest/decision-causes.js';
-import {
-  BUILT_IN_DEFAULTS,
-  KINDS,
-  type EffectivePolicy,
-  type Kind,
-  type Rule,
-} from '../../core/policy-engine/index.js';
+import { OPEN_DEFAULTS, type EffectivePolicy, type Kind, type Rule } from '../../core/policy-engine/index.js';
 import { beneath, MANAGED_STATE_ROOT } from '../../core/sandbox/plan.js';
 import { codeCachePath, runtimeFolder } from '../launch/code-cache.js';
 import { DISK } from '../machine/disk.js';
@@ -57,7 +51,7 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
     MANAGED_FOLDERS.map((folder) => (root === '/' ? folder : root + folder)),
   );
   return {
-    defaults: { ...BUILT_IN_DEFAULTS, ...Object.fromEntries(KINDS.map((kind) => [kind, 'allow'])) },
+    defaults: OPEN_DEFAULTS,
     configured_defaults: [],
     confirm_compound_commands: false,
     rules: [

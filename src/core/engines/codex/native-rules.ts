@@ -1,4 +1,4 @@
-import { compilePolicy, type Effect, type Kind, KINDS, type Rule } from '../../policy-engine/index.js';
+import { compilePolicy, OPEN_DEFAULTS, type Rule } from '../../policy-engine/index.js';
 import { commandWildcards } from '../../policy-engine/patterns/command.js';
 import { compileHost, hostMatches } from '../../policy-engine/patterns/host.js';
 import { couldMatch } from '../../policy-engine/patterns/wildcard.js';
@@ -26,7 +26,7 @@ function approversCouldMatter(org: NativeSource): (rule: Rule) => boolean {
   const commands = rules.filter(({ kind }) => kind === 'shell');
   const forms = commands.flatMap(({ pattern }) => commandWildcards(pattern, ' '));
   const judge = compilePolicy({
-    defaults: Object.fromEntries(KINDS.map((kind) => [kind, 'allow'])) as Record<Kind, Effect>,
+    defaults: OPEN_DEFAULTS,
     configured_defaults: [],
     confirm_compound_commands: false,
     rules: [...rules, ...commands.slice(0, 1).map((rule) => ({ ...rule, pattern: ANY_PROGRAM, except: [] }))],
