@@ -102,7 +102,7 @@ function Figures({ filter, figures }: { filter: Filter; figures: Schemas['Observ
 }
 
 /** What full enforcement would have stopped among the decisions that pass the filter, by default of the last 7 days. */
-export function WouldHaveStopped({ filter = {} }: { filter?: Filter }): ReactNode {
+export function WouldHaveStopped({ filter }: { filter: Filter }): ReactNode {
   const enabled = useViewer().can('agentpolicy:read');
   const read = useRead(
     ['observed', filter],

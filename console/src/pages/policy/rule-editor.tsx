@@ -10,15 +10,13 @@ import type { Closable } from '../../ui/dialogs';
 import { useEdit } from '../../ui/edit';
 import { Choice } from '../../ui/fields';
 import { TimeInput } from '../../ui/time-input';
-import { effectsFor, MODE_NAMES, RULE_KIND_NAMES } from '../../words';
+import { APPROVAL_NAMES, effectsFor, MODE_NAMES, RULE_KIND_NAMES } from '../../words';
 import { PatternFields } from './pattern-fields';
 import { draftOf, RULE, ruleOf, type RuleDraft } from './rule-draft';
 import { RuleTrial } from './rule-trial';
 
 // It brings the whole policy engine along.
 const RuleEffect = lazy(() => import('./rule-effect'));
-
-const APPROVAL_NAMES = { user: 'The developer', approvers: 'Approvers' };
 
 interface RuleEditorProps extends Closable {
   readonly rule?: Rule;

@@ -17,12 +17,13 @@ import { TYPING_PAUSE_MS } from '../../ui/fields';
 import { Hint } from '../../ui/layout';
 import { Loaded, Refusal } from '../../ui/states';
 import { EffectTag } from '../../ui/tags';
+import { counted } from '../../words';
 import { engineRule, RECENT, useRecent } from './recent-decisions';
 import type { RuleDraft } from './rule-draft';
 
 const EXAMPLES_SHOWN = 3;
 
-const decisions = (count: number): string => `${count.toLocaleString()} ${count === 1 ? 'decision' : 'decisions'}`;
+const decisions = (count: number): string => counted(count, 'decision');
 
 /** Undefined for a draft that the server would refuse, which the trial beside this explains. */
 function asStored(draft: RuleDraft, id = 'draft'): EngineRule | undefined {
