@@ -286,6 +286,17 @@ describe('refusals', () => {
   });
 });
 
+test('a redirect to a host counts in a command that inline code spells out, and not on another machine', () => {
+  const judge = judgeOf({
+    defaults: { shell: 'allow', network: 'allow' },
+    rules: [{ kind: 'network', pattern: 'other.test', effect: 'deny' }],
+  });
+  const effectOf = (line) => judge.decide(shell(line), PLACE).effect;
+  expect(effectOf(`python -c "import os; os.system('nc other.test 80')"`)).toBe('deny');
+  expect(effectOf(`python -c "import os; os.system('echo a > /dev/tcp/other.test/80')"`)).toBe('deny');
+  expect(effectOf(`ssh example.com 'echo a > /dev/tcp/other.test/80'`)).toBe('allow');
+});
+
 test('an explanation lists each command and what it implies', () => {
   const { steps, confirmations } = judgeOf(CASE_POLICY).explain(shell('sudo cp a /etc/ && git push origin $B'), PLACE);
   expect(steps.map(({ kind, target, decision }) => [kind, target, decision.effect])).toEqual([

@@ -60,7 +60,7 @@ export function applyRedirects(
       if (operator !== '<') line.confirm(REDIRECTS, scope);
       const [, host, port] = /^\/dev\/(?:tcp|udp)\/([^/]*)\/(.*)/s.exec(text) ?? [];
       if (host !== undefined) {
-        if (!scope.tentative) line.add({ kind: 'network', target: `${host}:${port}` });
+        line.imply({ kind: 'network', target: `${host}:${port}` }, scope);
         continue;
       }
       if (operator.startsWith('<')) touchFile(line, at, scope, { kind: 'file_read', target: text });
