@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { ignoreClosedPipe } from '../core/closed-pipe.js';
 import { approvalsCommand } from './approvals/command.js';
@@ -13,8 +14,13 @@ import { serveCommand } from './serve.js';
 import { signInCommand } from './sign-in.js';
 import { storeCommand } from './store.js';
 
+// This file runs from `dist/src/cli`.
+const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
+
 const program = new Command('govern')
   .description('The control plane for coding agents.')
+  .version(version)
+  .enablePositionalOptions()
   .addCommand(serveCommand())
   .addCommand(bootstrapCommand())
   .addCommand(signInCommand())
