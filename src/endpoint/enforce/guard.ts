@@ -61,7 +61,7 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
       ...deny('shell', [`*${state.path}/*`], 'guard_state'),
       ...deny(
         'file_read',
-        managed.flatMap((folder) => [`${folder}/*.json`, `${folder}/*.toml`]),
+        managed.flatMap((folder) => [`${folder}/*.json`, `${folder}/*.toml`, `${folder}/*.d/*.json`]),
         'guard_settings',
       ),
       ...deny('file_write', managed.map(beneath), 'guard_settings'),
@@ -74,11 +74,11 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
       ...deny('file_write', [clientBeside(programFiles()), beneath(runtimeFolder(agentFile()))], 'guard_program'),
       ...deny(
         'shell',
-        SELF_MANAGEMENT.flatMap((command) => [`keystone-agent ${command} *`, `node *keystone-agent.cjs ${command} *`]),
+        SELF_MANAGEMENT.flatMap((command) => callsOf('keystone-agent', 'keystone-agent.cjs', command)),
         'guard_setup',
       ),
       // The developer's shell may hold a token that can confirm the agent's own requests.
-      ...deny('shell', ['govern approvals approve *'], 'guard_approval'),
+      ...deny('shell', callsOf('govern', 'main.js', 'approvals approve'), 'guard_approval'),
     ],
   };
 }
@@ -93,6 +93,11 @@ export function namesGuarded(state: StateDirectory, text: string): boolean {
   ];
   const lowerCase = text.toLowerCase();
   return words.some((word) => lowerCase.includes(word.toLowerCase()));
+}
+
+/** A program is started by its name, by its file, or through Node. */
+function callsOf(name: string, file: string, command: string): string[] {
+  return [name, file, `node *${file}`].map((start) => `${start} ${command} *`);
 }
 
 function deny(kind: Kind, patterns: readonly string[], code: keyof typeof DESCRIPTIONS): Rule[] {
