@@ -88,10 +88,16 @@ export class RuleReview {
 
 /** A review that is good for one rule alone, at the cost of one pass over the others. */
 export function reviewFor(rule: Rule, others: Iterable<Rule>, settings: PolicySettings): RuleReview {
+  const now = Date.now();
+  const all = [...others];
+  const isAllow = (other: Rule): boolean =>
+    isOrgAllow(other) && actionKindOf(other) === actionKindOf(rule) && isLive(other, now);
+  // It only matters that the organisation has an allow of this kind, so one stands for them all.
+  const allow =
+    rule.scope === 'org' ? undefined : (all.find((other) => isAllow(other) && !isObserved(other)) ?? all.find(isAllow));
   const bears = (other: Rule): boolean =>
-    (rule.scope !== 'org' && isOrgAllow(other) && actionKindOf(other) === actionKindOf(rule)) ||
-    (other.kind === rule.kind && covers(rule.kind, other.pattern, rule.pattern));
-  return new RuleReview([...others].filter(bears), settings);
+    other === allow || (other.kind === rule.kind && covers(rule.kind, other.pattern, rule.pattern));
+  return new RuleReview(all.filter(bears), settings, now);
 }
 
 export function ruleWarnings(rule: Rule, others: Iterable<Rule>, settings: PolicySettings): RuleWarning[] {
