@@ -220,6 +220,25 @@ describe('who decides', () => {
     expect(await trail(request)).toEqual(['requested', 'endorsed', 'approved']);
   });
 
+  it.each([
+    ['revoked', ({ org, lead }) => org.admin.put(`/agent-policy/revocations/${lead.id}`, {})],
+    ['removed', ({ org, lead }) => org.admin.delete(`/members/${lead.id}`)],
+  ])('is not someone who said yes and was %s before the others answered', async (_, stop) => {
+    const world = await guardedMain(govern);
+    const { org, developer, lead, guard, open } = world;
+    const [releaser, deputy] = [await org.member(['approver']), await org.member(['approver'])];
+    await ok(org.admin.put(`/teams/${world.leads}/members/${deputy.id}`, {}));
+    await guard('shell', 'npm publish *', `user:${releaser.id}`);
+    const request = await open({ target: 'git push origin main && npm publish' });
+    await ok(decide(lead, request));
+    await ok(stop(world));
+    expect(await ok(decide(releaser, request))).toMatchObject({ status: 'pending' });
+    expect(refusal(await consume(developer, request))).toBe('409 not_approved');
+    const { status, rules } = await ok(decide(deputy, request));
+    expect(status).toBe('approved');
+    expect(rules.map(({ approved_by }) => approved_by).sort()).toEqual([deputy.id, releaser.id].sort());
+  });
+
   it('is the requester alone for a confirmation, and not through their endpoint’s key', async () => {
     const { org, developer, lead, open } = await guardedMain(govern);
     await org.rule('shell', 'mkdir *', 'ask');

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { permissionsOf, type Identity } from '../../../access/actor.js';
 import type { ApproverRule } from '../../../domain/approvals/events.js';
 import type { ApprovalRequest } from '../../../domain/approvals/state.js';
-import { teamsOf, type OrganisationState } from '../../../domain/organisation/state.js';
+import { isActiveMember, teamsOf, type OrganisationState } from '../../../domain/organisation/state.js';
 import { forbidden, type ApiError } from '../../../platform/errors.js';
 
 export function approverRule({ id, kind, approvers }: ApproverRule): ApproverRule {
@@ -21,13 +21,20 @@ function names(state: OrganisationState, { approvers }: ApproverRule, userId: st
   return approvers.includes(`user:${userId}`) || teamsOf(state, userId).some((id) => approvers.includes(`team:${id}`));
 }
 
-/** Who said yes to the rule. A yes stops counting when the rule is changed to name other approvers. */
+/**
+ * Who said yes to the rule. A yes stops counting when the rule is changed to name other approvers, and helps no request
+ * to approval while its giver is away or revoked.
+ */
 export function approverOf(state: OrganisationState, request: ApprovalRequest, rule: ApproverRule): string | undefined {
-  return request.votes.find(({ decision, rules, user_id }) => {
-    const then = decision === 'approve' && rules.find(({ id }) => id === rule.id);
-    if (!then) return false;
-    return isDeepStrictEqual(then.approvers, rule.approvers) || !rule.approvers.length || names(state, rule, user_id);
-  })?.user_id;
+  const givers = request.votes
+    .filter(({ decision, rules, user_id }) => {
+      const then = decision === 'approve' && rules.find(({ id }) => id === rule.id);
+      if (!then) return false;
+      return isDeepStrictEqual(then.approvers, rule.approvers) || !rule.approvers.length || names(state, rule, user_id);
+    })
+    .map(({ user_id }) => user_id);
+  const present = givers.find((id) => isActiveMember(state, id) && !state.revocations.has(id));
+  return request.status === 'pending' ? present : (present ?? givers[0]);
 }
 
 export function unmetRules(state: OrganisationState, request: ApprovalRequest): ApproverRule[] {
