@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { call, Refusal } from '../api.js';
 import { writeOutput } from '../output.js';
+import { counted, escaped, escapedJson } from '../terminal.js';
 import type { Diff, PlanView, PolicyFileView, Remark } from '../../server/features/policy/files/dto.js';
 import { changeLines, totalsOf } from './report.js';
 import { PolicyFile, yamlOf } from './yaml.js';
@@ -14,8 +15,8 @@ type Describe = (remarks: readonly Remark[], prefix?: string) => string[];
 const plainly: Describe = (remarks, prefix = '') => remarks.map(({ message }) => prefix + message);
 
 function refuse(errors: readonly string[]): never {
-  console.error(errors.join('\n'));
-  throw new Error(`${errors.length} ${errors.length === 1 ? 'problem' : 'problems'}. Nothing was changed.`);
+  console.error(errors.map(escaped).join('\n'));
+  throw new Error(`${counted(errors.length, 'problem')}. Nothing was changed.`);
 }
 
 /** Prints a plan, or throws after printing all its problems. */
@@ -25,9 +26,9 @@ async function submit(path: string, body: object, describe: Describe, json = fal
     return refuse(describe((error.envelope.details as Pick<PlanView, 'problems'>).problems));
   });
   const { changes, problems, warnings, tests_passed } = plan;
-  if (json) console.log(JSON.stringify(plan));
+  if (json) console.log(escapedJson(plan));
   else for (const line of changeLines(plan)) console.log(line);
-  for (const line of describe(warnings, 'warning: ')) console.error(line);
+  for (const line of describe(warnings, 'warning: ')) console.error(escaped(line));
   if (problems.length > 0) refuse(describe(problems));
   if (json) return plan;
   console.log(totalsOf(changes));

@@ -153,6 +153,13 @@ test('YAML’s own errors have lines too, and an empty file deletes nothing', as
   for (const content of [{}, { rules: null }, { settings: {} }]) expect((await apply(org, content)).status).toBe(400);
 });
 
+test('a problem shows the file’s hidden characters as escapes', async () => {
+  const file = yaml('rules: [{ kind: shell, pattern: ls, effect: deny, scope: team, scope_id: "a\\u202Eb" }]');
+  const { stderr } = await policy(await createOrg(), 'plan', file);
+  expect(stderr).toContain('a\\u{202e}b');
+  expect(stderr).not.toContain('\u202E');
+});
+
 test('a failing test case stops the apply', async () => {
   const org = await createOrg();
   const { status, stderr } = await policy(org, 'apply', yaml(SAMPLE.replace('pattern: dd *', 'pattern: ddrescue *')));
