@@ -40,8 +40,14 @@ export async function answerCall(
   const context = { native: policy.native, stamp, startOf };
   const answer = (verdict: Verdict): HookAnswer => protocol.answer(verdict, call, context);
 
+  const guardSandbox = (reason: string): HookAnswer => {
+    const decision = { ...FAILED, code: 'guard_settings' };
+    recorder.add({ action: call.actions[0] ?? null, decision, outcome: 'denied' });
+    return answer({ effect: 'deny', reason });
+  };
+
   if (call.event === 'escalation') {
-    // The call was decided and recorded a moment ago. All that is left is whether the engine need ask.
+    // The call was decided and recorded a moment ago. All that is left is whether it may leave the sandbox.
     const lifts = judged.every(
       ({ action, decision }) =>
         decision.effect === 'allow' &&
@@ -50,7 +56,7 @@ export async function answerCall(
         mayLeaveSandbox(policy, action, place),
     );
     if (policy.sandbox && having('allow').some(({ action }) => !isTransparent(policy, action, place))) {
-      return answer({ effect: 'deny', reason: "The organisation's policy keeps this command in the sandbox." });
+      return guardSandbox("The organisation's policy keeps this command in the sandbox.");
     }
     return answer(lifts ? { effect: 'allow', reason: 'Operation rules allow all of it.' } : { effect: 'silent' });
   }
@@ -63,14 +69,7 @@ export async function answerCall(
   }
 
   const widened = policy.sandbox && widenedSandbox(engine, policy, call, place);
-  if (widened) {
-    recorder.add({
-      action: call.actions[0] ?? null,
-      decision: { ...FAILED, code: 'guard_settings' },
-      outcome: 'denied',
-    });
-    return answer({ effect: 'deny', reason: widened });
-  }
+  if (widened) return guardSandbox(widened);
 
   const asked = having('ask');
   const prompts = asked.length > 0 && protocol.prompts(call, context);

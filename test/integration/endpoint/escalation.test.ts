@@ -30,3 +30,15 @@ test("a line leaves Codex's sandbox unasked only when operation rules wholly all
   for (const [line, lifts] of Object.entries(expected)) expect([line, await lifted(line)]).toEqual([line, lifts]);
   expect(machine.files('queue')).toEqual([]);
 });
+
+test("code that the policy keeps in Codex's sandbox is refused the way out, and that is logged", async () => {
+  const { org, machine } = await connectedMachine(govern);
+  await org.rule('operation', 'project.run', 'allow');
+  await org.settings({ sandbox: 'on' });
+  const { stdout } = await machine.shell('npm test', { engine: 'codex', hook_event_name: 'PermissionRequest' });
+  expect(JSON.parse(stdout).hookSpecificOutput.decision.behavior).toBe('deny');
+  await machine.sync(machine.repo, 'codex');
+  expect((await org.admin.get('/agent-policy/decisions')).body.items).toMatchObject([
+    { kind: 'shell', outcome: 'denied', code: 'guard_settings' },
+  ]);
+});
