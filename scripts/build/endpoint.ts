@@ -3,6 +3,7 @@ import { chmod, cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { clientBeside } from '../../src/core/engines/hook-command.js';
+import { FAMILIES } from '../../src/core/policy-engine/shell/programs/index.js';
 import { CLIENT } from '../../src/endpoint/install/client-text.js';
 import { runtimeFolder } from '../../src/endpoint/launch/code-cache.js';
 
@@ -49,7 +50,10 @@ export async function buildEndpoint(outfile = 'dist/keystone-agent.cjs'): Promis
   const { outputFiles, metafile } = await build({
     ...OPTIONS,
     entryPoints: ['src/endpoint/main.ts'],
-    define: { KEYSTONE_AGENT_VERSION: JSON.stringify(version) },
+    define: {
+      KEYSTONE_AGENT_VERSION: JSON.stringify(version),
+      FAMILY_KEYS: JSON.stringify(FAMILIES.map((family) => Object.keys(family()))),
+    },
     write: false,
     metafile: true,
   });

@@ -30,15 +30,23 @@ function flagsIn(list: string | undefined, wholeWords: boolean): string[] {
   );
 }
 
-/** Finds rows by name, and compiles each when it is first found. A name with a star is tried after the plain ones. */
-export function lookupIn(families: readonly Family[], parent?: Compiled): (name: string) => Compiled | undefined {
+/**
+ * Finds rows by name, and compiles each when it is first found. A name with a star is tried after the plain ones.
+ * Given the `keys` of each family's table, it builds only the tables that have a wanted row.
+ */
+export function lookupIn(
+  families: readonly Family[],
+  { parent, keys }: { parent?: Compiled; keys?: readonly (readonly string[])[] } = {},
+): (name: string) => Compiled | undefined {
   const tables: ProgramTable[] = [];
   // A short-lived process looks up a few names, so the keys are searched and not indexed.
   const rowWhere = (hint: string, test: (listed: string) => boolean): Change | undefined => {
     for (const [index, build] of families.entries()) {
-      const table = (tables[index] ??= build());
-      const key = Object.keys(table).find((names) => names.includes(hint) && namesIn(names).some(test));
-      if (key !== undefined) return table[key];
+      const table = (): ProgramTable => (tables[index] ??= build());
+      const key = (keys?.[index] ?? Object.keys(table())).find(
+        (names) => names.includes(hint) && namesIn(names).some(test),
+      );
+      if (key !== undefined) return table()[key];
     }
     return undefined;
   };
@@ -79,7 +87,7 @@ function compileProgram(row: Program, parent?: Compiled): Compiled {
       [...valued.values()].some((role) => STEERING_ROLES.includes(role)),
     wholeWords,
     stopAfter: row.commands ? 1 : tail < 0 ? Infinity : tail + (row.operands?.[tail] === 'ignored' ? 0 : 1),
-    subcommand: (name) => (subcommand ??= lookupIn([() => row.commands ?? {}], compiled))(name),
+    subcommand: (name) => (subcommand ??= lookupIn([() => row.commands ?? {}], { parent: compiled }))(name),
   };
   return compiled;
 }

@@ -34,7 +34,10 @@ export const FAMILIES = [
   TOOLS,
 ];
 
-const lookup = lookupIn(FAMILIES);
+/** Defined by the agent's build, since a hook would spend longer on building every table than on its decision. */
+declare const FAMILY_KEYS: string[][] | undefined;
+
+const lookup = lookupIn(FAMILIES, typeof FAMILY_KEYS === 'undefined' ? {} : { keys: FAMILY_KEYS });
 
 /** `python3.12` and `pip3` have the rows of `python` and `pip`. */
 export function findProgram(name: string): Compiled | undefined {
