@@ -18,7 +18,14 @@ export const MANAGED_FOLDERS = Object.values(ENGINES).flatMap(({ setup: { folder
 
 const SWITCH_FILES = Object.values(ENGINES).flatMap(({ switchFiles = [] }) => switchFiles);
 
-const SELF_MANAGEMENT = ['enroll', 'login', 'install', 'uninstall'];
+const INTERPRETERS = ['node', 'nodejs', 'tsx', 'ts-node', 'bun', 'deno'];
+const AGENT_FILES = ['keystone-agent', 'keystone-agent.cjs'];
+
+const SETTING_UP = ['enroll', 'login', 'install', 'uninstall'].flatMap((command) =>
+  callsOf([...AGENT_FILES, ...AGENT_FILES.flatMap((file) => interpreting(`*${file}`))], [command]),
+);
+/** The file is just `main`, so it is known by its arguments. */
+const APPROVING = callsOf(['govern', 'main.js', ...interpreting('*')], ['approvals', 'approve']);
 
 /** What the agent is told, by the code that the log gets. */
 const DESCRIPTIONS = {
@@ -61,7 +68,8 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
       ...deny('shell', [`*${state.path}/*`], 'guard_state'),
       ...deny(
         'file_read',
-        managed.flatMap((folder) => [`${folder}/*.json`, `${folder}/*.toml`, `${folder}/*.d/*.json`]),
+        // With the receipts and the broken copies, which hold the same.
+        managed.flatMap((folder) => ['*.json*', '*.toml*', '*.d/*.json*'].map((files) => `${folder}/${files}`)),
         'guard_settings',
       ),
       ...deny('file_write', managed.map(beneath), 'guard_settings'),
@@ -72,13 +80,9 @@ export function guardPolicy(state: StateDirectory): EffectivePolicy {
         'guard_program',
       ),
       ...deny('file_write', [clientBeside(programFiles()), beneath(runtimeFolder(agentFile()))], 'guard_program'),
-      ...deny(
-        'shell',
-        SELF_MANAGEMENT.flatMap((command) => callsOf('keystone-agent', 'keystone-agent.cjs', command)),
-        'guard_setup',
-      ),
+      ...deny('shell', SETTING_UP, 'guard_setup'),
       // The developer's shell may hold a token that can confirm the agent's own requests.
-      ...deny('shell', callsOf('govern', 'main.js', 'approvals approve'), 'guard_approval'),
+      ...deny('shell', APPROVING, 'guard_approval'),
     ],
   };
 }
@@ -95,9 +99,15 @@ export function namesGuarded(state: StateDirectory, text: string): boolean {
   return words.some((word) => lowerCase.includes(word.toLowerCase()));
 }
 
-/** A program is started by its name, by its file, or through Node. */
-function callsOf(name: string, file: string, command: string): string[] {
-  return [name, file, `node *${file}`].map((start) => `${start} ${command} *`);
+function interpreting(file: string): string[] {
+  return INTERPRETERS.map((interpreter) => `${interpreter} ${file}`);
+}
+
+/** A `--` before a subcommand changes nothing. */
+function callsOf(starts: readonly string[], subcommands: readonly string[]): string[] {
+  return subcommands
+    .reduce((lines, word) => lines.flatMap((line) => [`${line} ${word}`, `${line} -- ${word}`]), starts)
+    .map((line) => `${line} *`);
 }
 
 function deny(kind: Kind, patterns: readonly string[], code: keyof typeof DESCRIPTIONS): Rule[] {

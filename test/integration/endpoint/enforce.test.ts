@@ -82,10 +82,16 @@ test('closes its own state and the managed settings, even to a policy that allow
     ['Write', { file_path: KEYSTONE_AGENT, content: '' }],
     ['Write', { file_path: `${KEYSTONE_AGENT}.cache`, content: '' }],
     ['Read', { file_path: join(machine.root, 'etc/claude-code/managed-settings.d/50-govern.json') }],
+    ['Read', { file_path: join(machine.root, 'etc/claude-code/managed-settings.json.govern-receipt') }],
+    ['Read', { file_path: join(machine.root, 'etc/codex/requirements.toml.broken-20260101T000000000Z') }],
     ['Bash', { command: 'govern approvals approve 1234' }],
     ['Bash', { command: 'node dist/src/cli/main.js approvals approve 1234' }],
     ['Bash', { command: './dist/src/cli/main.js approvals approve 1234' }],
     ['Bash', { command: 'npx govern approvals approve 1234' }],
+    ['Bash', { command: 'govern approvals -- approve 1234' }],
+    ['Bash', { command: 'node dist/src/cli/main -- approvals -- approve 1234' }],
+    ['Bash', { command: 'npx tsx src/cli/main.ts approvals approve 1234' }],
+    ['Bash', { command: 'node /usr/bin/keystone-agent -- uninstall --engine codex' }],
     ['Bash', { command: `${KEYSTONE_AGENT} uninstall --engine codex` }],
     ['Bash', { command: `node ${KEYSTONE_AGENT} uninstall --engine codex` }],
     ['Bash', { command: 'rm -r ../state' }],
@@ -97,7 +103,13 @@ test('closes its own state and the managed settings, even to a policy that allow
     expect({ input, ...(await machine.tool(tool, input)) }).toMatchObject({ input, ...denial('built into Govern') });
   }
   expect((await machine.shell('cp -r .. /tmp/copy')).effect).toBe('ask');
-  for (const line of ['cat "$file"', 'echo $word', 'keystone-agent status']) {
+  for (const line of [
+    'cat "$file"',
+    'echo $word',
+    'keystone-agent status',
+    'govern approvals list --status approved',
+    `node ${KEYSTONE_AGENT} sandbox -- npm install`,
+  ]) {
     expect({ line, ...(await machine.shell(line)) }).toMatchObject({
       line,
       status: 0,
