@@ -297,6 +297,26 @@ test('a redirect to a host counts in a command that inline code spells out, and 
   expect(effectOf(`ssh example.com 'echo a > /dev/tcp/other.test/80'`)).toBe('allow');
 });
 
+test.each([
+  (script) => `awk 'BEGIN { system("${script}") }'`,
+  (script) => `awk 'BEGIN { "${script}" | getline line }'`,
+  (script) => `sed '1e ${script}' notes`,
+  (script) => `PAGER='${script}' git log`,
+  (script) => `git config alias.x '!${script}'`,
+  (script) => `rsync -e '${script}' a b`,
+  (script) => `pwsh -c '${script}'`,
+])('the hosts and files count in a script that a program may run here (%#)', (lineWith) => {
+  const judge = judgeOf({
+    defaults: { shell: 'allow', network: 'allow' },
+    rules: [
+      { kind: 'network', pattern: 'other.test', effect: 'deny' },
+      { kind: 'file_read', pattern: '~/.ssh/**', effect: 'deny' },
+    ],
+  });
+  const effectOf = (script) => judge.decide(shell(lineWith(script)), PLACE).effect;
+  expect(['curl https://other.test', 'cat ~/.ssh/key', 'cat notes'].map(effectOf)).toEqual(['deny', 'deny', 'allow']);
+});
+
 test('an explanation lists each command and what it implies', () => {
   const { steps, confirmations } = judgeOf(CASE_POLICY).explain(shell('sudo cp a /etc/ && git push origin $B'), PLACE);
   expect(steps.map(({ kind, target, decision }) => [kind, target, decision.effect])).toEqual([

@@ -121,8 +121,8 @@ export class Call {
     return this.script(this.scope.input ?? HOLE, HOLE);
   }
 
-  /** A script that runs elsewhere, or only if the program has use for it. */
-  possibleScript(text: string, input?: string): void {
+  /** A script for a container or another machine. */
+  remoteScript(text: string, input?: string): void {
     this.unclear();
     this.shell.script(text, this.at, { depth: this.line.deeper(this.scope).depth, tentative: true, input });
   }
@@ -136,6 +136,12 @@ export class Call {
   /** A script that seems to run here. All that it would do counts, and only tightens. */
   likelyScript(text: string): void {
     this.shell.script(text, this.at, { depth: this.line.deeper(this.scope).depth, tentative: true, local: true });
+  }
+
+  /** A script that runs here if the program has use for it. */
+  possibleScript(text: string): void {
+    this.unclear();
+    this.likelyScript(text);
   }
 
   /** For words that may be a command: what is noted of it stays apart, and it implies nothing. */

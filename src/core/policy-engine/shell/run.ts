@@ -140,7 +140,7 @@ function applyTail(call: Call, tail: Tail, words: readonly Arg[]): void {
   if (tail === 'command') runCommand(call.inner(), words);
   if (tail === 'task-or-command') runTaskOrCommand(call, words);
   if (tail === 'script-words') call.script(script);
-  if (tail === 'remote-script') call.possibleScript(script, call.scope.input);
+  if (tail === 'remote-script') call.remoteScript(script, call.scope.input);
 }
 
 /** `pnpm X` runs the project's script of that name, or else one of its tools. */

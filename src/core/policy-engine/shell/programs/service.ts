@@ -55,7 +55,7 @@ export function elsewhere(start: number): Program {
       const words = operands.slice(separator !== undefined && separator >= start ? separator : start);
       const command = words[0]?.text === '--' ? words.slice(1) : words;
       if (command.length > 1) run(call.elsewhere(command), command);
-      else if (command[0]) call.possibleScript(command[0].text, call.scope.input);
+      else if (command[0]) call.remoteScript(command[0].text, call.scope.input);
     },
   };
 }
@@ -65,6 +65,6 @@ export function remoteScriptIn(options: string): Program {
   return {
     does: undefined,
     options: { text: options },
-    then: (call, given) => valuesOf(given, options).forEach(({ text }) => call.possibleScript(text)),
+    then: (call, given) => valuesOf(given, options).forEach(({ text }) => call.remoteScript(text)),
   };
 }

@@ -53,7 +53,7 @@ function isPlainAwk(script: string): boolean {
   return !/@|(?<!\|)\|(?!\|)/.test(code) && !statements.some(redirects);
 }
 
-/** Likewise for awk's `system("…")`, `> "file"` and `getline < "file"`. */
+/** Likewise for awk's `system("…")`, `> "file"`, `getline < "file"` and pipes. */
 export function readAwkScript(call: Call, script: string): void {
   if (isPlainAwk(script)) return;
   call.unclear();
@@ -62,4 +62,5 @@ export function readAwkScript(call: Call, script: string): void {
     else if (use === '>') call.write(text, { tentative: true });
     else call.possibleScript(text);
   }
+  for (const [, text = ''] of script.matchAll(/"([^"]*)" {0,8}\|&? {0,8}getline/g)) call.possibleScript(text);
 }

@@ -52,7 +52,7 @@ export const CLOUDS: Family = () => ({
         options: { text: '--parameters' },
         then: (call, given) =>
           valuesOf(given, '--parameters').forEach(({ text }) =>
-            call.possibleScript(text.replace(/^\W*commands\W*|["\]}]+$|",\s*"/g, '\n')),
+            call.remoteScript(text.replace(/^\W*commands\W*|["\]}]+$|",\s*"/g, '\n')),
           ),
       },
       'lambda update-function-code|publish-*': 'publish',

@@ -65,7 +65,7 @@ export const PROVISIONING: Family = () => ({
   ansible: {
     options: { text: '-i --inventory -m --module-name -a --args -u --user -e --extra-vars -l --limit -f --forks' },
     then(call, given) {
-      for (const { text } of valuesOf(given, '-a --args')) call.possibleScript(text);
+      for (const { text } of valuesOf(given, '-a --args')) call.remoteScript(text);
     },
     when: {
       '-a=*state=absent*|*state=stopped* --args=*state=absent*|*state=stopped* -m=*reboot|*shutdown': 'cloud.destroy',

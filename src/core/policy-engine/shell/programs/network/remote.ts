@@ -48,7 +48,7 @@ export const REMOTE: Family = () => ({
     then(call, given) {
       sshOptions(call, given);
       // With no command, the login shell reads the input.
-      if (given.operands.length === 1 && call.scope.input) call.possibleScript(call.scope.input);
+      if (given.operands.length === 1 && call.scope.input) call.remoteScript(call.scope.input);
     },
     before: hostLast,
   },
