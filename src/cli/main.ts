@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { ignoreClosedPipe } from '../core/closed-pipe.js';
+import { escapedProse } from '../core/terminal-text.js';
 import { approvalsCommand } from './approvals/command.js';
 import { auditCommand } from './audit/command.js';
 import { bootstrapCommand } from './bootstrap.js';
@@ -37,6 +38,6 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', ignore
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`govern: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`govern: ${escapedProse(error instanceof Error ? error.message : String(error))}`);
   process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
 import { call, listAll } from '../api.js';
-import { escaped } from '../terminal.js';
+import { escaped } from '../../core/terminal-text.js';
 import type { ApprovalDecision, ApprovalView } from '../../server/features/enforcement/approvals/dto.js';
 
 const APPROVALS = '/agent-policy/approvals';

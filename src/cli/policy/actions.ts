@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { call, Refusal } from '../api.js';
 import { writeOutput } from '../output.js';
-import { counted, escaped, escapedJson } from '../terminal.js';
+import { counted, escaped, escapedJson } from '../../core/terminal-text.js';
 import type { Diff, PlanView, PolicyFileView, Remark } from '../../server/features/policy/files/dto.js';
 import { changeLines, totalsOf } from './report.js';
 import { PolicyFile, yamlOf } from './yaml.js';

@@ -1,7 +1,7 @@
 import type { Rule } from '../../core/policy-engine/index.js';
 import type { AttributedDifference, DifferenceView } from '../../server/features/policy/files/dto.js';
 import { named, type NamesById } from '../../server/features/policy/files/names.js';
-import { show } from '../terminal.js';
+import { show } from '../../core/terminal-text.js';
 
 type Change = DifferenceView & Partial<AttributedDifference>;
 

@@ -1,5 +1,18 @@
 import { hash } from 'node:crypto';
-import { Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type YAMLError } from 'yaml';
+import {
+  Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type ScalarTag,
+  type Tags,
+  type YAMLError,
+} from 'yaml';
+import { escapedJson, escapedProse } from '../../core/terminal-text.js';
 import type { Remark } from '../../server/features/policy/files/dto.js';
 import { POLICY_FILE_LIMITS } from '../../server/features/policy/files/limits.js';
 import { readTextFile } from '../text-file.js';
@@ -101,6 +114,16 @@ export class PolicyFile {
   }
 }
 
+/** A reviewer has to see every character, so text with a hidden one is written with escapes. */
+const ESCAPED_TEXT: ScalarTag = {
+  tag: 'tag:yaml.org,2002:str',
+  default: true,
+  identify: (value) => typeof value === 'string' && escapedProse(value) !== value,
+  resolve: (text) => text,
+  stringify: ({ value }) => escapedJson(value),
+};
+
 export function yamlOf(policy: object, tests?: unknown): string {
-  return new Document({ ...policy, tests }, { aliasDuplicateObjects: false }).toString({ lineWidth: 0 });
+  const options = { aliasDuplicateObjects: false, customTags: (tags: Tags) => [ESCAPED_TEXT, ...tags] };
+  return new Document({ ...policy, tests }, options).toString({ lineWidth: 0 });
 }

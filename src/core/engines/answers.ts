@@ -1,3 +1,4 @@
+import { escapedProse } from '../terminal-text.js';
 import type { HookAnswer, HookCall, HookProtocol, PromptContext } from './engine.js';
 
 /** Long enough for an approver to answer. */
@@ -21,7 +22,7 @@ export interface ProtocolParts extends Pick<HookProtocol, 'read' | 'prompts'> {
 export function protocol(parts: ProtocolParts): HookProtocol {
   // JSON, a reason on stderr and status 2 together: each engine lets a call through when one of them comes alone or empty.
   const deny = (given: string, call: HookCall | null): HookAnswer => {
-    const reason = given.trim() || 'Denied by policy.';
+    const reason = escapedProse(given.trim()) || 'Denied by policy.';
     return { stdout: saying(parts.denial(reason, call)).stdout, stderr: `${reason}\n`, status: 2 };
   };
   return {
@@ -32,11 +33,11 @@ export function protocol(parts: ProtocolParts): HookProtocol {
       if (verdict.effect === 'deny') return deny(verdict.reason, call);
       if (call === null) return deny("The hook's payload could not be read.", call);
       if (verdict.effect === 'ask') {
-        if (parts.ask && parts.prompts(call, context)) return parts.ask(verdict.reason, call, context);
+        if (parts.ask && parts.prompts(call, context)) return parts.ask(escapedProse(verdict.reason), call, context);
         return deny(`${verdict.reason} This needs a confirmation that the tool cannot ask for.`, call);
       }
       if (verdict.effect === 'allow' && call.actions.length > 0 && !call.partial)
-        return parts.allow(verdict.reason, call);
+        return parts.allow(escapedProse(verdict.reason), call);
       return parts.silence?.(call) ?? SILENCE;
     },
   };

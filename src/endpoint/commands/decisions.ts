@@ -1,6 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { reasonOf } from '../../core/manifest/decision-causes.js';
 import { OUTCOMES, type AnswerReport } from '../../core/manifest/decision-report.js';
+import { escapedProse } from '../../core/terminal-text.js';
 import { sha256 } from '../digest.js';
 import { actAsOwner } from '../machine/privileges.js';
 import { Endpoint } from '../state/enrollment.js';
@@ -33,7 +34,7 @@ function list({ outcome, target, limit, json, ...options }: ListOptions): void {
   let shown = 0;
   for (const entry of ownDecisions(Endpoint.open(state))) {
     if (outcome?.includes(entry.outcome) === false || (digest && entry.target_sha256 !== digest)) continue;
-    console.log(json ? JSON.stringify({ ...entry, reason: reasonOf(entry) }) : described(entry));
+    console.log(json ? JSON.stringify({ ...entry, reason: reasonOf(entry) }) : escapedProse(described(entry)));
     if (++shown === limit) return;
   }
   if (shown === 0 && !json) console.log('No decisions.');

@@ -1,6 +1,7 @@
 import { Option, type Command } from 'commander';
 import { DEFAULT_ENGINE, type EngineId } from '../../core/engines/ids.js';
 import { compilePolicy, KINDS, type Decision, type Kind } from '../../core/policy-engine/index.js';
+import { escaped, escapedProse } from '../../core/terminal-text.js';
 import { currentPolicy } from '../enforce/current-policy.js';
 import { describe, judgeActions } from '../enforce/judge.js';
 import { DISK } from '../machine/disk.js';
@@ -55,23 +56,20 @@ async function explain(target: string, options: ExplainOptions): Promise<void> {
     const { project, engine, revision } = claims;
     return console.log(JSON.stringify({ project, engine, revision, decision, steps, confirmations }, null, 2));
   }
-  console.log(`${effectOf(decision)}: ${describe(decision)}`);
+  const say = (text: string): void => console.log(escapedProse(text));
+  say(`${effectOf(decision)}: ${describe(decision)}`);
   const { observed } = decision;
-  console.log(observed ? `Fully enforced, it would be ${effectOf(observed)}: ${describe(observed)}\n` : '');
+  say(observed ? `Fully enforced, it would be ${effectOf(observed)}: ${describe(observed)}\n` : '');
   for (const step of steps) {
-    console.log(`  ${effectOf(step.decision).padEnd(15)} ${step.kind.padEnd(15)} ${oneLine(step.target)}`);
+    say(`  ${effectOf(step.decision).padEnd(15)} ${step.kind.padEnd(15)} ${escaped(step.target)}`);
     const { operations } = step.decision;
-    if (operations.length > 0) console.log(`  ${' '.repeat(15)} ${'operations'.padEnd(15)} ${operations.join(', ')}`);
-    console.log(`  ${' '.repeat(15)} ${describe(step.decision)}`);
+    if (operations.length > 0) say(`  ${' '.repeat(15)} ${'operations'.padEnd(15)} ${operations.join(', ')}`);
+    say(`  ${' '.repeat(15)} ${describe(step.decision)}`);
   }
-  for (const why of confirmations) console.log(`  ${'ask'.padEnd(15)} the line ${why}`);
+  for (const why of confirmations) say(`  ${'ask'.padEnd(15)} the line ${why}`);
   console.log(`\n${claims.engine} in ${claims.project ?? 'no project'}, revision ${claims.revision}`);
 }
 
 function effectOf({ effect, approval }: Decision): string {
   return approval === 'approvers' ? 'ask (approvers)' : effect;
-}
-
-function oneLine(text: string): string {
-  return /\p{C}/u.test(text) ? JSON.stringify(text) : text;
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { ignoreClosedPipe } from '../../core/closed-pipe.js';
+import { escapedProse } from '../../core/terminal-text.js';
 import { messageOf } from '../errors.js';
 import { addRun } from './run.js';
 import { VERSION } from '../version.js';
@@ -32,7 +33,7 @@ export async function run(args: readonly string[]): Promise<void> {
   try {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
-    console.error(`keystone-agent: ${messageOf(error)}`);
+    console.error(`keystone-agent: ${escapedProse(messageOf(error))}`);
     process.exitCode = 1;
   }
 }

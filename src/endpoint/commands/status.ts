@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { escapedProse } from '../../core/terminal-text.js';
 import { healthOf, type Health } from '../health.js';
 import { hookRoute, type HookRoute } from '../install/hook-route.js';
 import { actAsOwner } from '../machine/privileges.js';
@@ -23,7 +24,7 @@ async function status(options: StateOptions & { json?: boolean }): Promise<void>
   const state = stateOf(options);
   actAsOwner(state);
   const health = { ...healthOf(Endpoint.open(state)), hook: await hookRoute(state) };
-  console.log(options.json ? JSON.stringify(health, null, 2) : table(health));
+  console.log(options.json ? JSON.stringify(health, null, 2) : escapedProse(table(health)));
   if (health.problems.length > 0) process.exitCode = 1;
 }
 

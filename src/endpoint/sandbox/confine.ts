@@ -7,6 +7,7 @@ import { posixLine } from '../../core/engines/hook-command.js';
 import { ENGINES } from '../../core/engines/index.js';
 import { asEnforced, compilePolicy, type Decision, type EffectivePolicy } from '../../core/policy-engine/index.js';
 import { SANDBOXED_KINDS } from '../../core/sandbox/plan.js';
+import { escapedProse } from '../../core/terminal-text.js';
 import { relayLink } from '../enforce/relay.js';
 import { EndpointError, messageOf } from '../errors.js';
 import { runtimeFolder } from '../launch/code-cache.js';
@@ -49,7 +50,8 @@ function gate(source: PolicySource): Runtime.RuntimeOptions['mayConnect'] {
       const { effect, reason } = connecting(policy)(host, port);
       return effect === 'allow' ? null : effect === 'ask' ? `${reason} A sandbox cannot ask.` : reason;
     }, messageOf);
-    if (refusal !== null && !told.has(refusal)) console.error(`keystone-agent: a connection was refused. ${refusal}`);
+    if (refusal !== null && !told.has(refusal))
+      console.error(`keystone-agent: a connection was refused. ${escapedProse(refusal)}`);
     if (refusal !== null) told.add(refusal);
     return refusal === null;
   };

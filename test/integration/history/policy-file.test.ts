@@ -160,6 +160,14 @@ test('a problem shows the file’s hidden characters as escapes', async () => {
   expect(stderr).not.toContain('\u202E');
 });
 
+test('an export shows hidden characters as escapes, and plans as no change', async () => {
+  const org = await createOrg();
+  await org.rule('shell', 'dd *', 'deny', { description: 'a\u202Eb\u{E0041}\nc' });
+  const { stdout } = await policy(org, 'export');
+  expect(stdout).toContain('description: "a\\u202eb\\udb40\\udc41\\nc"');
+  expect((await policy(org, 'plan', yaml(stdout))).stdout).toContain('No changes.');
+});
+
 test('a failing test case stops the apply', async () => {
   const org = await createOrg();
   const { status, stderr } = await policy(org, 'apply', yaml(SAMPLE.replace('pattern: dd *', 'pattern: ddrescue *')));

@@ -6,7 +6,7 @@ import { readCodexRules } from '../../../core/import/codex/rules.js';
 import { PRESETS } from '../../../core/presets/index.js';
 import { POLICY_FILE_LIMITS } from '../../../server/features/policy/files/limits.js';
 import { writeOutput } from '../../output.js';
-import { escaped } from '../../terminal.js';
+import { escaped } from '../../../core/terminal-text.js';
 import { readTextFile } from '../../text-file.js';
 import type { ImportOptions } from '../command.js';
 import { yamlOf } from '../yaml.js';

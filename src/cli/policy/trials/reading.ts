@@ -1,6 +1,6 @@
 import type { Reading } from '../../../server/features/policy/files/file.js';
 import { readUnchecked } from '../../../server/features/policy/files/unchecked.js';
-import { counted, escaped } from '../../terminal.js';
+import { counted, escaped } from '../../../core/terminal-text.js';
 import { PolicyFile } from '../yaml.js';
 
 function refuse(errors: readonly string[]): never {

@@ -2,7 +2,7 @@ import type { Cause } from '../../../core/replay/causes.js';
 import type { Change } from '../../../core/replay/comparison.js';
 import type { ReplayReport } from '../../../core/replay/replay.js';
 import { quote } from '../../../core/policy-engine/text.js';
-import { counted } from '../../terminal.js';
+import { counted } from '../../../core/terminal-text.js';
 
 /** What the total leaves out. */
 export interface Omissions {

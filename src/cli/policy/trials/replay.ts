@@ -2,7 +2,7 @@ import { normaliseProject, type Rule } from '../../../core/policy-engine/index.j
 import { Replay } from '../../../core/replay/replay.js';
 import { standInId } from '../../../server/features/policy/files/unchecked.js';
 import { ProgressBar } from '../../progress-bar.js';
-import { counted, escaped, escapedJson } from '../../terminal.js';
+import { counted, escaped, escapedJson } from '../../../core/terminal-text.js';
 import type { ReplayOptions } from '../command.js';
 import { currentSettings, readLog } from './log-source.js';
 import { policyToTry } from './reading.js';
