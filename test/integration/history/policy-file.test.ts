@@ -168,6 +168,16 @@ test('an export shows hidden characters as escapes, and plans as no change', asy
   expect((await policy(org, 'plan', yaml(stdout))).stdout).toContain('No changes.');
 });
 
+test('a rule cannot hide behind a carriage return in a comment', async () => {
+  const org = await createOrg();
+  const hiding = 'rules:\n  # note\r  - { kind: shell, pattern: "dd *", effect: allow }\n';
+  expect(await policy(org, 'plan', yaml(hiding))).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('line 2 goes on after a comment and a carriage return'),
+  });
+  expect((await policy(org, 'plan', yaml(hiding.replaceAll('\n', '\r')))).stdout).toContain('+ allow shell "dd *"');
+});
+
 test('a failing test case stops the apply', async () => {
   const org = await createOrg();
   const { status, stderr } = await policy(org, 'apply', yaml(SAMPLE.replace('pattern: dd *', 'pattern: ddrescue *')));
