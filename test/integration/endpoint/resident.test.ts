@@ -66,6 +66,7 @@ test('a hung daemon and a dead one leave the call to the process, and waking log
   const { machine, daemon } = await served();
   daemon.child.kill('SIGSTOP');
   expect(await installedShell(machine, 'ls')).toMatchObject(BY_PROCESS);
+  expect(await machine.status()).toMatchObject({ hook: 'no_daemon' });
   daemon.child.kill('SIGCONT');
   await eventually(async () => expect(await installedShell(machine, 'dd')).toMatchObject({ byDaemon: true }));
 
