@@ -26,10 +26,10 @@ function describe(request: ApprovalView): string {
     return ['rule', `${kind} ${pattern ?? '(deleted)'}: ${who}`] as const;
   });
   const decisions = request.decisions.map(
-    ({ decision, user_email, user_id, comment }) =>
+    ({ decision, user_email, user_id, comment, suspended }) =>
       [
         decision === 'approve' ? 'approved by' : 'denied by',
-        `${user_email ?? user_id}${comment ? `: ${comment}` : ''}`,
+        `${user_email ?? user_id}${suspended ? ' (does not count: they have left or are revoked)' : ''}${comment ? `: ${comment}` : ''}`,
       ] as const,
   );
   const fields = [

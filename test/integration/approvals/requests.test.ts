@@ -232,7 +232,9 @@ describe('who decides', () => {
     const request = await open({ target: 'git push origin main && npm publish' });
     await ok(decide(lead, request));
     await ok(stop(world));
-    expect(await ok(decide(releaser, request))).toMatchObject({ status: 'pending' });
+    const waiting = await ok(decide(releaser, request));
+    expect(waiting.status).toBe('pending');
+    expect(waiting.decisions.map(({ suspended }) => suspended)).toEqual([true, undefined]);
     expect(refusal(await consume(developer, request))).toBe('409 not_approved');
     const { status, rules } = await ok(decide(deputy, request));
     expect(status).toBe('approved');

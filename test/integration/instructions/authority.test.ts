@@ -205,6 +205,7 @@ describe.each([
     await ok(decide((await suggest(suggester, 'two')).id, 'accept', editor));
     await setActive(false);
     expect(await outcome(agent.save('two', agent.first, suggester))).toBe(REQUIRED);
+    expect((await agent.save('two', agent.first, suggester)).body.error).toContain('no longer an active editor');
     await setActive(true);
     expect(await outcome(agent.save('two', agent.first, suggester))).toBe('200');
   });

@@ -49,9 +49,10 @@ function needsOf({ rules }: Request): ReactNode {
 function votesOf(decisions: Request['decisions']): ReactNode {
   return (
     decisions.length > 0 &&
-    decisions.map(({ user_id, user_email, decision, comment, at }) => (
+    decisions.map(({ user_id, user_email, decision, comment, at, suspended }) => (
       <div key={user_id}>
         {decision === 'approve' ? 'Approved' : 'Denied'} by {user_email ?? 'a former member'}, <Time at={at} ago />
+        {suspended && '. It does not count: they have left or are revoked.'}
         <Hint>{comment}</Hint>
       </div>
     ))

@@ -71,16 +71,19 @@ export function admit(agent: Agent, authority: Authority, draft: Draft): string 
 }
 
 function consentFor(agent: Agent, authority: Authority, { entryFile, contentHash }: Draft): string {
-  const consent = consentsOf(agent, authority)
-    .filter((each) => each.entryFile === entryFile && each.contentHash === contentHash)
-    // One that the head itself spent still answers a retry, which changes nothing.
-    .find((each) => isInForce(agent, authority, each) || each.revisionId === agent.heads.get(entryFile)?.id);
+  const asked = consentsOf(agent, authority).filter(
+    (each) => each.entryFile === entryFile && each.contentHash === contentHash,
+  );
+  // One that the head itself spent still answers a retry, which changes nothing.
+  const consent = asked.find(
+    (each) => isInForce(agent, authority, each) || each.revisionId === agent.heads.get(entryFile)?.id,
+  );
   if (consent) return consent.id;
   const who = authority.acting?.fromEndpoint ? 'A run that an endpoint key started' : 'This caller';
-  throw refusal(
-    'INSTRUCTION_CONSENT_REQUIRED',
-    `${who} may only suggest changes, and an editor has yet to accept this one.`,
-  );
+  const lack = asked.some(({ status }) => status === 'accepted')
+    ? 'whoever accepted this one is no longer an active editor'
+    : 'an editor has yet to accept this one';
+  throw refusal('INSTRUCTION_CONSENT_REQUIRED', `${who} may only suggest changes, and ${lack}.`);
 }
 
 export function assertBase(agent: Agent, baseRevisionId: string | null): void {

@@ -80,6 +80,9 @@ class VoteView {
   @OneOf(DECISIONS) decision!: (typeof DECISIONS)[number];
   @RawText({ nullable }) comment!: string | null;
   @Time() at!: string;
+
+  @Flag({ optional, description: 'On a yes that does not count, because its giver is away or revoked.' })
+  suspended?: boolean;
 }
 
 export class ApprovalView {

@@ -21,6 +21,10 @@ function names(state: OrganisationState, { approvers }: ApproverRule, userId: st
   return approvers.includes(`user:${userId}`) || teamsOf(state, userId).some((id) => approvers.includes(`team:${id}`));
 }
 
+export function isAway(state: OrganisationState, userId: string): boolean {
+  return !isActiveMember(state, userId) || state.revocations.has(userId);
+}
+
 /**
  * Who said yes to the rule. A yes stops counting when the rule is changed to name other approvers, and helps no request
  * to approval while its giver is away or revoked.
@@ -33,7 +37,7 @@ export function approverOf(state: OrganisationState, request: ApprovalRequest, r
       return isDeepStrictEqual(then.approvers, rule.approvers) || !rule.approvers.length || names(state, rule, user_id);
     })
     .map(({ user_id }) => user_id);
-  const present = givers.find((id) => isActiveMember(state, id) && !state.revocations.has(id));
+  const present = givers.find((id) => !isAway(state, id));
   return request.status === 'pending' ? present : (present ?? givers[0]);
 }
 

@@ -4,7 +4,7 @@ import { withWarnings, type PolicyWarningView } from '../../../access/warnings.j
 import type { EmailOf } from '../../../access/people-names.js';
 import type { OrganisationState } from '../../../domain/organisation/state.js';
 import type { ApprovalView } from './dto.js';
-import { approverOf, canDecide, currentRules, unmetRules } from './eligibility.js';
+import { approverOf, canDecide, currentRules, isAway, unmetRules } from './eligibility.js';
 import type { ApprovalRequest, CastVote } from '../../../domain/approvals/state.js';
 import type { ApprovalText } from './tables.js';
 
@@ -35,6 +35,7 @@ export function viewOf(
   const shown = ({ rules, ...vote }: CastVote): ApprovalView['decisions'][number] => ({
     ...vote,
     user_email: emailOf(vote.user_id),
+    ...(status === 'pending' && vote.decision === 'approve' && isAway(state, vote.user_id) && { suspended: true }),
   });
   const view = {
     id,
