@@ -1,5 +1,5 @@
 import { Warnings, type PolicyWarningView } from '../../../access/warnings.js';
-import { OmitType } from '@nestjs/swagger';
+import { PickType } from '@nestjs/swagger';
 import { Text, Time, Uuid } from '../../../platform/fields.js';
 import { LIMITS } from '../../../platform/limits.js';
 
@@ -12,4 +12,4 @@ export class RevocationView {
   @Warnings('After a change: the rules that it leaves with nobody who can approve.') warnings?: PolicyWarningView[];
 }
 
-export class RevocationInput extends OmitType(RevocationView, ['user_id', 'revoked_at']) {}
+export class RevocationInput extends PickType(RevocationView, ['reason']) {}

@@ -45,7 +45,8 @@ export function planApplication(state: OrganisationState, application: Applicati
     approvers: planOf(state).named_approvers,
   };
   const plan = planTemplate(template, to, existing);
-  if (plan.added.length > 0) assertRoom({ size: state.rules.size + plan.added.length - 1 }, LIMITS.rules, 'rules');
+  const gained = plan.added.length - replacedBy(plan.added, state, application).length;
+  if (gained > 0) assertRoom({ size: state.rules.size + gained - 1 }, LIMITS.rules, 'rules');
   return plan;
 }
 
