@@ -1,5 +1,5 @@
+import { isObject } from '../../src/core/is-object.js';
 import type { DomainEvent } from '../../src/server/platform/event-store/schemas.js';
-import { isObject } from '../../src/server/platform/fields.js';
 
 /** Something that an event is about. */
 export interface Mention {

@@ -1,3 +1,5 @@
+import { isObject } from '../core/is-object.js';
+
 /** A failure whose message is written for the person at the machine. */
 export class EndpointError extends Error {}
 
@@ -39,13 +41,9 @@ export class ManifestRefused extends EndpointError {
 }
 
 export function messageOf(error: unknown): string {
-  return isRecord(error) && typeof error.message === 'string' ? error.message : String(error);
+  return isObject(error) && typeof error.message === 'string' ? error.message : String(error);
 }
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return isRecord(error) && typeof error.code === 'string' && codes.includes(error.code);
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isObject(error) && typeof error.code === 'string' && codes.includes(error.code);
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as toml from 'smol-toml';
+import { isObject } from '../is-object.js';
 import type { ManagedFile, Settings } from './engine.js';
-import { isFields } from './payload.js';
 
 /** The engines refuse or warn about keys of ours, so what Govern wrote is recorded in a file beside theirs. */
 export const RECEIPT_SUFFIX = '.govern-receipt';
@@ -31,7 +31,7 @@ const own = (table: Settings, key: string): unknown => (Object.hasOwn(table, key
 function identity(value: unknown): string {
   const sorted = (table: Settings): Table =>
     Object.fromEntries(Object.entries(table).sort(([a], [b]) => (a < b ? -1 : 1)));
-  return JSON.stringify(value, (_, inner: unknown) => (isFields(inner) ? sorted(inner) : inner));
+  return JSON.stringify(value, (_, inner: unknown) => (isObject(inner) ? sorted(inner) : inner));
 }
 
 function without(list: readonly unknown[], others: readonly unknown[]): unknown[] {
@@ -44,7 +44,7 @@ function undo(table: Settings, changes: Changes): Table {
     const { created, items, set, keys } = (own(changes, key) ?? {}) as Change;
     if (set) return identity(value) !== identity(set.value) ? [[key, value]] : 'over' in set ? [[key, set.over]] : [];
     const rest =
-      items && Array.isArray(value) ? without(value, items) : keys && isFields(value) ? undo(value, keys) : null;
+      items && Array.isArray(value) ? without(value, items) : keys && isObject(value) ? undo(value, keys) : null;
     return rest && created && Object.keys(rest).length === 0 ? [] : [[key, rest ?? value]];
   });
   return Object.fromEntries(kept);
@@ -53,7 +53,7 @@ function undo(table: Settings, changes: Changes): Table {
 function applyOne(key: string, theirs: unknown, ours: unknown): [value: unknown, change: Change] {
   const created = theirs === undefined ? ({ created: true } as const) : {};
   const replacing = (value: unknown): [unknown, Change] => [value, { set: { value, over: theirs } }];
-  if (isFields(ours) && (theirs === undefined || isFields(theirs))) {
+  if (isObject(ours) && (theirs === undefined || isObject(theirs))) {
     const { table, changes } = apply(theirs ?? {}, ours);
     return [table, { ...created, keys: changes }];
   }
@@ -91,7 +91,7 @@ export function parseSettings(path: string, format: ManagedFile['format'], text:
       cause,
     });
   }
-  if (!isFields(parsed))
+  if (!isObject(parsed))
     throw new UnreadableSettings(`"${path}" does not hold a JSON object, so it was left as it is.`);
   return parsed;
 }
@@ -126,7 +126,7 @@ function keeps(table: Settings, changes: Changes): boolean {
   return Object.entries(changes).every(([key, { items = [], set, keys }]) => {
     const value = own(table, key);
     if (set) return identity(value) === identity(set.value);
-    return keys ? isFields(value) && keeps(value, keys) : Array.isArray(value) && without(items, value).length === 0;
+    return keys ? isObject(value) && keeps(value, keys) : Array.isArray(value) && without(items, value).length === 0;
   });
 }
 
@@ -135,7 +135,7 @@ export function overriddenKeys(ours: Settings, later: Settings): string[] {
   return Object.entries(ours).flatMap(([key, value]) => {
     const theirs = own(later, key);
     if (theirs === undefined || (Array.isArray(value) && Array.isArray(theirs))) return [];
-    if (isFields(value) && isFields(theirs)) return overriddenKeys(value, theirs).map((inner) => `${key}.${inner}`);
+    if (isObject(value) && isObject(theirs)) return overriddenKeys(value, theirs).map((inner) => `${key}.${inner}`);
     return identity(value) === identity(theirs) ? [] : [key];
   });
 }
@@ -145,7 +145,7 @@ export function widenedKeys({ content, openings = [] }: ManagedFile, later: Sett
   return openings.filter((opening) => {
     const keys = opening.split('.');
     const listIn = (table: Settings): unknown[] =>
-      [keys.reduce<unknown>((inner, key) => (isFields(inner) ? own(inner, key) : undefined), table) ?? []].flat();
+      [keys.reduce<unknown>((inner, key) => (isObject(inner) ? own(inner, key) : undefined), table) ?? []].flat();
     return own(content, keys[0] ?? '') !== undefined && without(listIn(later), listIn(content)).length > 0;
   });
 }

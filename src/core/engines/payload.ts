@@ -1,11 +1,9 @@
+import { isObject } from '../is-object.js';
+
 export type Fields = Readonly<Record<string, unknown>>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function fields(value: unknown, what: string): Fields {
-  if (!isFields(value)) throw new Error(`The hook's ${what} is not a JSON object.`);
+  if (!isObject(value)) throw new Error(`The hook's ${what} is not a JSON object.`);
   return value;
 }
 

@@ -1,7 +1,7 @@
 import type { HookCall, HookProtocol } from '../../core/engines/index.js';
+import { isObject } from '../../core/is-object.js';
 import { describe, type JudgedAction } from '../enforce/judge.js';
 import type { ProcessResult } from '../enforce/stdio.js';
-import { isRecord } from '../errors.js';
 
 export interface PolicyCheck {
   readonly protocol: HookProtocol;
@@ -22,7 +22,7 @@ export function keepWithinPolicy(
   // What could not be read here must not be read by the engine.
   if (!answer) return { ...result, stdout: '' };
   const saying = (body: object): ProcessResult => ({ ...result, stdout: `${JSON.stringify(body)}\n` });
-  const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
+  const specific = isObject(answer.hookSpecificOutput) ? answer.hookSpecificOutput : {};
   const rewrites = specific.updatedInput != null;
   const grants = specific.permissionDecision === 'allow' || answer.decision === 'approve';
   if (specific.permissionDecision === 'deny' || !(rewrites || grants)) return saying(answer);
@@ -49,7 +49,7 @@ export function keepWithinPolicy(
 function parseAnswer(stdout: string): Record<string, unknown> | null {
   try {
     const answer: unknown = JSON.parse(stdout);
-    return isRecord(answer) ? answer : null;
+    return isObject(answer) ? answer : null;
   } catch {
     return null;
   }

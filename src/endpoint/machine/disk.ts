@@ -1,6 +1,7 @@
 import { opendirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { isObject } from '../../core/is-object.js';
 import type { Files } from '../../core/policy-engine/index.js';
-import { hasCode, isRecord } from '../errors.js';
+import { hasCode } from '../errors.js';
 import { workTreeAt } from './repository.js';
 
 /** What a decision sees of this machine. A path that cannot be looked at is one that the agent cannot follow either. */
@@ -39,7 +40,7 @@ export function attempt<T>(look: () => T, otherwise: T): T {
   try {
     return look();
   } catch (error) {
-    if (isRecord(error) && 'syscall' in error && !hasCode(error, ...PLAIN_FAILURES)) hindered += 1;
+    if (isObject(error) && 'syscall' in error && !hasCode(error, ...PLAIN_FAILURES)) hindered += 1;
     return otherwise;
   }
 }

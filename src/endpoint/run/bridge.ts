@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { RUN_TOOLS_SERVER } from '../../core/engines/run-tools.js';
+import { isObject } from '../../core/is-object.js';
 import { COPY_DIGEST_HEADER } from '../../working-copy/run.js';
-import { EndpointError, isRecord, messageOf } from '../errors.js';
+import { EndpointError, messageOf } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { WorkingCopy } from './copy.js';
 import { callAgent, type RunRecord } from './record.js';
@@ -28,10 +29,10 @@ function failure(id: unknown, code: number, message: string): string {
 
 /** Managed settings start the bridge in every session. Outside a run it is a server with no tools. */
 function answerIdly(body: unknown): string {
-  if (!isRecord(body) || !('id' in body)) return '';
+  if (!isObject(body) || !('id' in body)) return '';
   const { id, method, params } = body;
   if (method === 'ping') return JSON.stringify({ jsonrpc: '2.0', id, result: {} });
-  if (method !== 'initialize' || !isRecord(params)) return failure(id, NO_SUCH_METHOD, 'This is not a run.');
+  if (method !== 'initialize' || !isObject(params)) return failure(id, NO_SUCH_METHOD, 'This is not a run.');
   const serverInfo = { name: RUN_TOOLS_SERVER, version: '1' };
   return JSON.stringify({
     jsonrpc: '2.0',
@@ -55,7 +56,7 @@ async function relay(run: RunRecord | undefined, line: Buffer): Promise<string> 
     const headers = { accept: 'application/json, text/event-stream', [COPY_DIGEST_HEADER]: digest ?? '' };
     return (await callAgent(run, run.agentId, run.token, `/runs/${run.id}/mcp`, { body, headers })).toString();
   } catch (error) {
-    return isRecord(body) && 'id' in body ? failure(body.id, INTERNAL_ERROR, messageOf(error)) : '';
+    return isObject(body) && 'id' in body ? failure(body.id, INTERNAL_ERROR, messageOf(error)) : '';
   }
 }
 

@@ -1,7 +1,7 @@
 // A call that the client has put to the daemon may be decided twice: there, and by the process that the client falls
 // back to. Each first tries to make the call's note, and only one can, so the log gets the call once.
+import { isObject } from '../../core/is-object.js';
 import type { DecisionReport } from '../../core/manifest/decision-report.js';
-import { isRecord } from '../errors.js';
 import { readReplaceable, writeRecord, type StateDirectory } from './directory.js';
 import { listOf } from './shapes.js';
 
@@ -19,7 +19,7 @@ export function isCallNote(name: string): boolean {
 function claim(state: StateDirectory, call: string, decisions: readonly DecisionReport[]): DecisionReport[] {
   const path = state.file('notes', PREFIX + call);
   writeRecord(path, { decisions }, { durable: false, keepExisting: true });
-  return readReplaceable<{ decisions: DecisionReport[] }>(path, { decisions: listOf(isRecord) })?.decisions ?? [];
+  return readReplaceable<{ decisions: DecisionReport[] }>(path, { decisions: listOf(isObject) })?.decisions ?? [];
 }
 
 /** False when the client has given up, and its process has decided. */

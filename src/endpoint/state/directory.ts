@@ -1,7 +1,8 @@
 import { accessSync, chmodSync, constants, existsSync, lchownSync, lstatSync, mkdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { isObject } from '../../core/is-object.js';
 import { MANAGED_STATE_ROOT, OWN_STATE_FOLDER } from '../../core/sandbox/plan.js';
-import { EndpointError, hasCode, isRecord } from '../errors.js';
+import { EndpointError, hasCode } from '../errors.js';
 import { account } from '../machine/account.js';
 import {
   isRoot,
@@ -138,7 +139,7 @@ export function readRecord<T extends object>(path: string, shape: Shape<T>, reme
   } catch {
     throw new DamagedRecord(path, remedy);
   }
-  if (!isRecord(record) || typeof record.format !== 'number') throw new DamagedRecord(path, remedy);
+  if (!isObject(record) || typeof record.format !== 'number') throw new DamagedRecord(path, remedy);
   const { format, ...fields } = record;
   if (format !== STATE_FORMAT) {
     throw new EndpointError(`"${path}" has format ${format}, and this keystone-agent reads format ${STATE_FORMAT}`);

@@ -1,7 +1,7 @@
+import { isObject } from '../../core/is-object.js';
 import { loggedRule, type LoggedRule } from '../../core/manifest/decision-causes.js';
 import type { AnswerReport, DecisionReport } from '../../core/manifest/decision-report.js';
 import { ruleWithId } from '../../core/manifest/policy-text.js';
-import { isRecord } from '../errors.js';
 import { appendPrivately, listIfPresent, readIfPresent } from '../machine/files.js';
 import type { StateDirectory } from './directory.js';
 import type { Endpoint } from './enrollment.js';
@@ -61,7 +61,7 @@ export class Journal {
 function parsed(line: string): (JournalEntry | AnswerReport)[] {
   try {
     const value: unknown = JSON.parse(line);
-    return isRecord(value) ? [value as unknown as JournalEntry] : [];
+    return isObject(value) ? [value as unknown as JournalEntry] : [];
   } catch {
     return [];
   }

@@ -1,7 +1,8 @@
 import { renameSync } from 'node:fs';
+import { isObject } from '../../core/is-object.js';
 import type { DecisionReport } from '../../core/manifest/decision-report.js';
 import { tagOf } from '../digest.js';
-import { EndpointError, hasCode, isRecord } from '../errors.js';
+import { EndpointError, hasCode } from '../errors.js';
 import { listIfPresent, removeIfPresent } from '../machine/files.js';
 import { readRecord, writeRecord, type StateDirectory } from './directory.js';
 import type { Enrollment } from './enrollment.js';
@@ -81,7 +82,7 @@ export class DecisionQueue {
   private read(name: string): DecisionReport | null {
     const path = this.state.file('queue', name);
     // The server checks the decision's fields.
-    return readRecord<{ decision: DecisionReport }>(path, { decision: isRecord })?.decision ?? null;
+    return readRecord<{ decision: DecisionReport }>(path, { decision: isObject })?.decision ?? null;
   }
 
   private all(): string[] {

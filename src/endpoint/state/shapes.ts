@@ -1,5 +1,6 @@
+import { isObject } from '../../core/is-object.js';
+
 // What a state file must hold. A schema library would take longer to load than the hook takes to decide.
-import { isRecord } from '../errors.js';
 
 export type Check = (value: unknown) => boolean;
 
@@ -32,5 +33,5 @@ export function listOf(check: Check): Check {
 }
 
 export function having<T>(shape: Shape<T>): Check {
-  return (value) => isRecord(value) && Object.entries<Check>(shape).every(([field, check]) => check(value[field]));
+  return (value) => isObject(value) && Object.entries<Check>(shape).every(([field, check]) => check(value[field]));
 }

@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestOptions } from 'node:http';
-import { EndpointError, isRecord, messageOf, ServerRefusal, Unreachable } from '../errors.js';
+import { isObject } from '../../core/is-object.js';
+import { EndpointError, messageOf, ServerRefusal, Unreachable } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import type { Endpoint } from '../state/enrollment.js';
 import { VERSION } from '../version.js';
@@ -142,7 +143,7 @@ function refusalOf(status: number, body: Buffer): ServerRefusal {
   } catch {
     envelope = null;
   }
-  if (!isRecord(envelope) || typeof envelope.code !== 'string' || typeof envelope.error !== 'string') {
+  if (!isObject(envelope) || typeof envelope.code !== 'string' || typeof envelope.error !== 'string') {
     return new ServerRefusal(status, null, `the server answered ${status}`);
   }
   const why = typeof envelope.error_description === 'string' ? envelope.error_description : envelope.error;

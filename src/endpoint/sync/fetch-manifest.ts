@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { isObject } from '../../core/is-object.js';
 import { KEY_DOCUMENT_PATH, type ManifestAnswer, type ManifestClaims } from '../../core/manifest/manifest.js';
 import { POLICY_FORMAT } from '../../core/manifest/policy-document.js';
 import { applyEdits } from '../../core/manifest/policy-edits.js';
-import { isRecord, ManifestRefused, messageOf, ServerRefusal } from '../errors.js';
+import { ManifestRefused, messageOf, ServerRefusal } from '../errors.js';
 import { LIMITS } from '../limits.js';
 import { noteContact } from '../state/contact.js';
 import type { Endpoint } from '../state/enrollment.js';
@@ -101,7 +102,7 @@ async function request(
     if (error instanceof ServerRefusal && error.status === 400) return get('');
     throw error;
   });
-  if (!isRecord(answer) || typeof answer.manifest !== 'string') {
+  if (!isObject(answer) || typeof answer.manifest !== 'string') {
     throw new ManifestRefused('malformed', 'the answer holds no signed manifest');
   }
   if (typeof answer.policy === 'string') return { manifest: answer.manifest, policy: answer.policy };

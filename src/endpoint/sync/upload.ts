@@ -1,10 +1,11 @@
+import { isObject } from '../../core/is-object.js';
 import {
   batchesOf,
   inFirstReleaseShape,
   MAX_DECISIONS_PER_REPORT,
   type DecisionReport,
 } from '../../core/manifest/decision-report.js';
-import { EndpointError, isRecord, ServerRefusal } from '../errors.js';
+import { EndpointError, ServerRefusal } from '../errors.js';
 import type { Endpoint } from '../state/enrollment.js';
 import { Journal } from '../state/journal.js';
 import { Questions } from '../state/questions.js';
@@ -33,7 +34,7 @@ export async function uploadDecisions(endpoint: Endpoint, signal?: AbortSignal):
   const post = async (decisions: readonly DecisionReport[]): Promise<ServerRefusal | null> => {
     try {
       const receipt = await Client.of(endpoint).json(DECISIONS, { body: { decisions }, signal });
-      if (isRecord(receipt) && 'accepted' in receipt) return null;
+      if (isObject(receipt) && 'accepted' in receipt) return null;
       throw new EndpointError('the server did not confirm the upload');
     } catch (error) {
       if (blamesTheBatch(error)) return error;

@@ -1,5 +1,6 @@
+import { isObject } from '../../core/is-object.js';
 import type { PublicSigningKey } from '../../core/manifest/manifest.js';
-import { EndpointError, isRecord } from '../errors.js';
+import { EndpointError } from '../errors.js';
 
 export interface KnownKey extends PublicSigningKey {
   /** The server no longer lists it. It verifies nothing, and is kept so that its window cannot be forgotten. */
@@ -7,7 +8,7 @@ export interface KnownKey extends PublicSigningKey {
 }
 
 export function readKeyDocument(document: unknown): PublicSigningKey[] {
-  const keys = isRecord(document) && Array.isArray(document.keys) ? document.keys.filter(isSigningKey) : [];
+  const keys = isObject(document) && Array.isArray(document.keys) ? document.keys.filter(isSigningKey) : [];
   if (keys.length === 0) throw new EndpointError('the server publishes no Ed25519 signing key');
   return keys;
 }
@@ -38,7 +39,7 @@ function narrowed(key: PublicSigningKey, others: readonly PublicSigningKey[]): P
 export function isSigningKey(key: unknown): key is PublicSigningKey {
   const isBound = (time: unknown): boolean => time == null || (typeof time === 'string' && !isNaN(Date.parse(time)));
   return (
-    isRecord(key) &&
+    isObject(key) &&
     key.kty === 'OKP' &&
     key.crv === 'Ed25519' &&
     typeof key.kid === 'string' &&

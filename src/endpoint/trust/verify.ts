@@ -1,7 +1,8 @@
 import { createPublicKey, verify } from 'node:crypto';
 import type { EngineId } from '../../core/engines/ids.js';
+import { isObject } from '../../core/is-object.js';
 import { MANIFEST_TYPE, type ManifestClaims } from '../../core/manifest/manifest.js';
-import { isRecord, ManifestRefused } from '../errors.js';
+import { ManifestRefused } from '../errors.js';
 import { inWindow, type KnownKey } from './keys.js';
 
 /** What a manifest is for, on one enrolled machine. */
@@ -69,7 +70,7 @@ function decode(part: string): Record<string, unknown> {
   } catch {
     throw malformed();
   }
-  if (!isRecord(value)) throw malformed();
+  if (!isObject(value)) throw malformed();
   return value;
 }
 

@@ -22,6 +22,7 @@ import {
   ValidateNested,
   type ValidationOptions,
 } from 'class-validator';
+import { isObject } from '../../core/is-object.js';
 import { field, IN_QUERY, type FieldOptions, type FieldType } from './field.js';
 import { LIMITS } from './limits.js';
 import { digitsToNumber, FromText, isStorableTime, Satisfies } from './text-rules.js';
@@ -177,10 +178,6 @@ export function Flag(options: FieldOptions = {}): PropertyDecorator {
     },
     options,
   );
-}
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 export function Nested(type: Class<object>, options: FieldOptions = {}): PropertyDecorator {

@@ -1,8 +1,8 @@
 import type { Type } from '@nestjs/common';
 import { plainToInstance } from 'class-transformer';
 import { validateSync, type ValidationError, type ValidatorOptions } from 'class-validator';
+import { isObject } from '../../core/is-object.js';
 import { invalid } from './errors.js';
-import { isObject } from './fields.js';
 import { LIMITS } from './limits.js';
 
 export const STRICT: ValidatorOptions = {

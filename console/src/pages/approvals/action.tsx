@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { isFields } from '../../../../src/core/engines/payload';
+import { isObject } from '../../../../src/core/is-object';
 import type { Schemas } from '../../api/types';
 import { Code, CodeBlock, HiddenCharacterWarning } from '../../ui/code';
 import { Facts } from '../../ui/layout';
@@ -19,7 +19,7 @@ const BRIEF = { characters: 600, lines: 8 };
 function partsOf(input: string): Part[] {
   try {
     const parsed: unknown = JSON.parse(input);
-    if (input !== '{}' && isFields(parsed) && JSON.stringify(parsed, null, 2) === input) {
+    if (input !== '{}' && isObject(parsed) && JSON.stringify(parsed, null, 2) === input) {
       return Object.entries(parsed).map(([name, value]) => [
         name,
         typeof value === 'string' ? value : JSON.stringify(value, null, 2),

@@ -2,7 +2,8 @@ import { hash } from 'node:crypto';
 import { readdir, stat } from 'node:fs/promises';
 import { join, resolve, sep } from 'node:path';
 import { LRUCache } from 'lru-cache';
-import { isFields, type Fields } from '../../../core/engines/payload.js';
+import type { Fields } from '../../../core/engines/payload.js';
+import { isObject } from '../../../core/is-object.js';
 import { isWithin } from '../../../core/policy-engine/disk/site.js';
 import { REPLAY_LIMITS } from '../../../core/replay/limits.js';
 import { placeAt, type PastCall } from '../../../core/replay/past-call.js';
@@ -26,7 +27,7 @@ type Attempt = <T>(read: () => T) => T | undefined;
 function objectIn(line: string | null): Fields {
   if (line === null) throw new Error(`The line has over ${MAX_LINE_CHARACTERS} characters.`);
   const value = jsonOf(line);
-  if (isFields(value)) return value;
+  if (isObject(value)) return value;
   throw new Error(line.includes('\0') ? 'The line is not UTF-8 text.' : 'The line is not a JSON object.');
 }
 

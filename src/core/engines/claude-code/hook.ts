@@ -1,7 +1,8 @@
+import { isObject } from '../../is-object.js';
 import { preToolUse, protocol, saying } from '../answers.js';
 import type { HookCall, HookProtocol, PromptContext } from '../engine.js';
 import { namedEvents } from '../later-events.js';
-import { directory, eventOf, type Fields, fields, isFields, optionalText, text } from '../payload.js';
+import { directory, eventOf, type Fields, fields, optionalText, text } from '../payload.js';
 import * as tools from '../tools.js';
 import { CLAUDE_CODE_TOOLS } from './tools.js';
 
@@ -16,7 +17,7 @@ export function claudeCodeToolUse(payload: Fields, cwd: string): tools.ToolUse {
     // Leaving the engine's sandbox is for the person to confirm, and PowerShell is read here as if it were bash.
     return input.dangerouslyDisableSandbox || tool === 'PowerShell' ? { ...use, partial: true } : use;
   }
-  if (!isFields(payload.mcp_server)) return tools.respelt(tool, splits, LOST);
+  if (!isObject(payload.mcp_server)) return tools.respelt(tool, splits, LOST);
   // The tool's name spells the server with underscores in place of other punctuation.
   const server = text(payload.mcp_server, 'name');
   const prefix = `mcp__${server.replace(/[^\w-]/g, '_')}__`;
@@ -27,7 +28,7 @@ export function claudeCodeToolUse(payload: Fields, cwd: string): tools.ToolUse {
 /** The MCP gateway cannot see a yes in the engine's prompt and would ask again, so such a call is confirmed in Govern. */
 function passesGateway({ tool, actions }: HookCall, context?: PromptContext): boolean {
   const fronted = context?.native.mcpServers;
-  if (!tool?.startsWith('mcp__') || !isFields(fronted)) return false;
+  if (!tool?.startsWith('mcp__') || !isObject(fronted)) return false;
   return actions.some(({ target }) => Object.hasOwn(fronted, target.slice(0, target.indexOf('/'))));
 }
 

@@ -1,8 +1,8 @@
+import { isObject } from '../../is-object.js';
 import { matches, wildcard } from '../../policy-engine/patterns/wildcard.js';
 import { baseName } from '../../policy-engine/text.js';
 import type { Region, SandboxPlan } from '../../sandbox/plan.js';
 import type { Addition, EngineSandbox, Settings } from '../engine.js';
-import { isFields } from '../payload.js';
 import * as paths from '../sandbox-paths.js';
 
 const LOCKS: Settings = {
@@ -59,7 +59,7 @@ function settings(plan: SandboxPlan): Settings {
 }
 
 function at(value: unknown, ...keys: string[]): unknown {
-  return keys.reduce((inner, key) => (isFields(inner) ? inner[key] : undefined), value);
+  return keys.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
 }
 
 /** An entry is a path, or an object with one. */
@@ -71,7 +71,7 @@ function textsIn(list: unknown): string[] {
 
 function additionsIn(file: string, settings: unknown, root: string): Addition[] {
   const filesystem = at(settings, 'sandbox', 'filesystem');
-  const lists = Object.entries(isFields(filesystem) ? filesystem : {}).filter(([key]) => /^allow(?!Read)/.test(key));
+  const lists = Object.entries(isObject(filesystem) ? filesystem : {}).filter(([key]) => /^allow(?!Read)/.test(key));
   const edits = textsIn(at(settings, 'permissions', 'allow')).flatMap(
     (rule) => /^Edit\(((?:\/\/|~|\.\.).*)\)$/.exec(rule)?.[1] ?? [],
   );

@@ -1,10 +1,11 @@
-import { isFields, optionalText, text, texts, textsWithin } from '../payload.js';
+import { isObject } from '../../is-object.js';
+import { optionalText, text, texts, textsWithin } from '../payload.js';
 import * as tools from '../tools.js';
 
 const PLAIN: tools.ToolTable = {
   Bash: tools.runs,
   PowerShell: tools.runs,
-  Monitor: (input, cwd) => (isFields(input.ws) ? tools.fetches(input.ws, cwd) : tools.runs(input, cwd)),
+  Monitor: (input, cwd) => (isObject(input.ws) ? tools.fetches(input.ws, cwd) : tools.runs(input, cwd)),
   Read: tools.reads('file_path'),
   LSP: tools.reads('filePath'),
   Write: tools.writes('file_path'),

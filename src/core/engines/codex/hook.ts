@@ -1,7 +1,8 @@
+import { isObject } from '../../is-object.js';
 import { preToolUse, protocol, saying, SILENCE } from '../answers.js';
 import type { HookAnswer, HookCall, HookProtocol, PromptContext } from '../engine.js';
 import { namedEvents } from '../later-events.js';
-import { directory, eventOf, type Fields, fields, isFields, optionalText, text } from '../payload.js';
+import { directory, eventOf, type Fields, fields, optionalText, text } from '../payload.js';
 import * as tools from '../tools.js';
 import { codexPrompts, lineOf, marked, nativeRuleAsks } from './prompt-rules.js';
 
@@ -32,7 +33,7 @@ const permission = (decision: object): object => ({
 
 /** Codex also asks this way about patches, MCP tools and single hosts, and those questions are left to the person. */
 function leavesSandbox({ tool_name, tool_input }: Fields): boolean {
-  const description = isFields(tool_input) ? optionalText(tool_input, 'description') : undefined;
+  const description = isObject(tool_input) ? optionalText(tool_input, 'description') : undefined;
   return tool_name === 'Bash' && !description?.startsWith('network-access');
 }
 

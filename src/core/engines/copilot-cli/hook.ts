@@ -1,7 +1,8 @@
+import { isObject } from '../../is-object.js';
 import { protocol, saying } from '../answers.js';
 import type { HookProtocol } from '../engine.js';
 import { callOf, type LaterEvents } from '../later-events.js';
-import { directory, type Fields, fields, isFields, optionalText, text, texts } from '../payload.js';
+import { directory, type Fields, fields, optionalText, text, texts } from '../payload.js';
 import * as tools from '../tools.js';
 
 function folders(input: Fields): string[] {
@@ -103,7 +104,7 @@ export const copilotCliLaterEvents: LaterEvents = {
   ended: [],
   read(payload) {
     const { toolResult } = payload;
-    if (!isFields(toolResult)) return null;
+    if (!isObject(toolResult)) return null;
     const refused = toolResult.resultType === 'denied' || toolResult.resultType === 'rejected';
     return { session: text(payload, 'sessionId'), outcome: refused ? 'rejected' : 'approved', call: callOf(payload) };
   },

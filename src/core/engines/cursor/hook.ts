@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { isObject } from '../../is-object.js';
 import { protocol, saying } from '../answers.js';
 import type { Action } from '../../policy-engine/model.js';
 import type { HookAnswer, HookCall, HookProtocol } from '../engine.js';
-import { directory, eventOf, type Fields, fields, isFields, optionalText, text, texts } from '../payload.js';
+import { directory, eventOf, type Fields, fields, optionalText, text, texts } from '../payload.js';
 import * as tools from '../tools.js';
 
 export const CURSOR_EVENTS = [
@@ -35,7 +36,7 @@ const PLAIN: tools.ToolTable = {
 function attached({ attachments }: Fields, cwd: string): Action[] {
   const paths = [attachments]
     .flat()
-    .filter(isFields)
+    .filter(isObject)
     .flatMap((one) => optionalText(one, 'filePath') ?? pathOf(one) ?? []);
   return paths.flatMap((path) => tools.reading(path, cwd));
 }

@@ -1,7 +1,8 @@
+import { isObject } from '../../is-object.js';
 import { protocol, saying } from '../answers.js';
 import type { HookProtocol } from '../engine.js';
 import { namedEvents } from '../later-events.js';
-import { directory, eventOf, fields, isFields, text } from '../payload.js';
+import { directory, eventOf, fields, text } from '../payload.js';
 import * as tools from '../tools.js';
 import { folderOf, GEMINI_CLI_TOOLS } from './tools.js';
 
@@ -18,7 +19,7 @@ export const geminiCliHook: HookProtocol = protocol({
     const tool = text(payload, 'tool_name');
     const input = fields(payload.tool_input, '"tool_input"');
     const mcp = payload.mcp_context;
-    const use = isFields(mcp)
+    const use = isObject(mcp)
       ? tools.known(tool, [tools.mcpCall(text(mcp, 'server_name'), text(mcp, 'tool_name'))])
       : tools.useOf(GEMINI_CLI_TOOLS, tool, input, sessionDir, files);
     const cwd = tool === 'run_shell_command' ? tools.under(sessionDir, folderOf(input)) : sessionDir;

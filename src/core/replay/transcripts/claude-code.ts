@@ -1,5 +1,6 @@
 import { claudeCodeToolUse } from '../../engines/claude-code/hook.js';
-import { isFields, type Fields } from '../../engines/payload.js';
+import type { Fields } from '../../engines/payload.js';
+import { isObject } from '../../is-object.js';
 import { portable } from '../../policy-engine/disk/site.js';
 import { placeAt } from '../past-call.js';
 import { fieldsOrNone, textOrNone, type CallReader, type Transcript } from './transcript.js';
@@ -29,7 +30,7 @@ export class ClaudeCodeTranscript implements Transcript {
     const branch = line.gitBranch === 'HEAD' ? undefined : textOrNone(line.gitBranch);
     const place = placeAt(cwd, this.root, branch);
     return content
-      .filter(isFields)
+      .filter(isObject)
       .filter(({ type }) => type === 'tool_use')
       .map(({ id, name, input }) => () => {
         const { actions, lostInNames } = claudeCodeToolUse(renamed(name, input), portable(cwd ?? this.root ?? '.'));

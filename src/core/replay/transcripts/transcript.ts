@@ -1,4 +1,5 @@
-import { isFields, type Fields } from '../../engines/payload.js';
+import type { Fields } from '../../engines/payload.js';
+import { isObject } from '../../is-object.js';
 import type { PastCall } from '../past-call.js';
 
 export interface RecordedCall extends PastCall {
@@ -15,7 +16,7 @@ export interface Transcript {
 }
 
 export function fieldsOrNone(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isObject(value) ? value : {};
 }
 
 export function textOrNone(value: unknown): string | undefined {

@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { createLocalJWKSet, errors, jwtVerify, type JSONWebKeySet, type JWTVerifyGetKey } from 'jose';
 import { LRUCache } from 'lru-cache';
+import { isObject } from '../../../../core/is-object.js';
 import { unauthenticated } from '../../../access/authenticator.js';
 import type { WorkloadIdentity } from '../../../domain/keys/enrollment.js';
 import type { Config } from '../../../platform/config.js';
 import { ApiError, invalid } from '../../../platform/errors.js';
-import { isObject } from '../../../platform/fields.js';
 import { CONFIG } from '../../../platform/tokens.js';
 import { isIssuer, ISSUER } from '../../directory/sign-in/settings.js';
 import { AllowedOrigins } from '../destinations/origins.js';

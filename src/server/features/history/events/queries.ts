@@ -1,5 +1,6 @@
 import { Inject } from '@nestjs/common';
 import { Query, QueryHandler, type IQueryHandler } from '@nestjs/cqrs';
+import { isObject } from '../../../../core/is-object.js';
 import { assertPermitted, type Actor } from '../../../access/actor.js';
 import { isExpired } from '../../../domain/decisions/events.js';
 import { HISTORY_CATEGORIES } from '../../../domain/history.js';
@@ -8,7 +9,6 @@ import { walkLog } from '../../../platform/event-store/log-walk.js';
 import type { EventStore, LoggedEvent, StoredEvent } from '../../../platform/event-store/port.js';
 import { StreamWatch } from '../../../platform/event-store/stream-watch.js';
 import { isChained, parseStreamName, streamName } from '../../../platform/event-store/streams.js';
-import { isObject } from '../../../platform/fields.js';
 import { HeavyWork } from '../../../platform/heavy-work.js';
 import { cursorPart, cursorTuple, decodeCursor, encodeCursor, pageSize } from '../../../platform/paging.js';
 import { EVENT_STORE } from '../../../platform/tokens.js';

@@ -1,4 +1,5 @@
 import type { Type } from '@nestjs/common';
+import { isObject } from '../../../../core/is-object.js';
 import {
   APPROVAL_MODES,
   EFFECTS,
@@ -7,7 +8,7 @@ import {
   type Effect,
   type Scope,
 } from '../../../../core/policy-engine/index.js';
-import { isObject, Nested, OneOf, Text } from '../../../platform/fields.js';
+import { Nested, OneOf, Text } from '../../../platform/fields.js';
 import { LIMITS } from '../../../platform/limits.js';
 import { validate } from '../../../platform/validation.js';
 import { ActionInput, PlaceInput, RuleFields } from '../rules/dto.js';

@@ -1,5 +1,5 @@
 import type { Filter } from 'scim2-parse-filter';
-import { isObject } from '../../../../platform/fields.js';
+import { isObject } from '../../../../../core/is-object.js';
 import { fault, quoted } from './errors.js';
 import { itemOf, parseFilter, termsIn, testOf } from './filter.js';
 import { SCIM_LIMITS } from './limits.js';

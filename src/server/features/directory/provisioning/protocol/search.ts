@@ -1,5 +1,5 @@
 import SCIMMY from 'scimmy';
-import { isObject } from '../../../../platform/fields.js';
+import { isObject } from '../../../../../core/is-object.js';
 import { fault } from './errors.js';
 import { SCIM_LIMITS } from './limits.js';
 import { trailOf, type Attributes, type ResourceType } from './schemas.js';

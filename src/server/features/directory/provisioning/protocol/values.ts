@@ -1,4 +1,5 @@
-import { isObject, isStorableText } from '../../../../platform/fields.js';
+import { isObject } from '../../../../../core/is-object.js';
+import { isStorableText } from '../../../../platform/fields.js';
 import { fault } from './errors.js';
 import { SCIM_LIMITS } from './limits.js';
 import { childOf, isReadOnly, type Attributes, type AttributeType } from './schemas.js';

@@ -1,4 +1,5 @@
 import { ENGINE_IDS } from '../../../../../core/engines/ids.js';
+import { isObject } from '../../../../../core/is-object.js';
 import { DECISION_CODES } from '../../../../../core/manifest/decision-causes.js';
 import {
   MAX_DECISIONS_PER_REPORT,
@@ -8,7 +9,7 @@ import {
 import type { DecisionReport } from '../../../../../core/manifest/decision-report.js';
 import { EFFECTS, KINDS, OPERATIONS } from '../../../../../core/policy-engine/index.js';
 import { MAX_SEALED_LENGTH } from '../../../../../core/sealing/format.js';
-import { isObject, isStorableText } from '../../../../platform/fields.js';
+import { isStorableText } from '../../../../platform/fields.js';
 import { LIMITS } from '../../../../platform/limits.js';
 import { isStorableTime } from '../../../../platform/text-rules.js';
 

@@ -1,6 +1,6 @@
+import { isObject } from '../../../../../core/is-object.js';
 import { withinSteps } from '../../../../../core/policy-engine/index.js';
 import { ApiError } from '../../../../platform/errors.js';
-import { isObject } from '../../../../platform/fields.js';
 import { GATEWAY_LIMITS } from '../limits.js';
 
 export type Shows = (tool: unknown) => boolean;
