@@ -121,18 +121,10 @@ test('closes its own state and the managed settings, even to a policy that allow
 test('a rule’s description cannot hide the answer on a terminal', async () => {
   const { org, machine } = await connectedMachine(govern);
   const description = 'no\u001b[2K\rallow\u202e 👩‍💻\r\nAsk first.';
-  await ok(
-    org.admin.post('/agent-policy/rules', {
-      scope: 'org',
-      kind: 'shell',
-      pattern: 'dd *',
-      effect: 'deny',
-      description,
-    }),
-  );
+  await org.rule('shell', 'shred *', 'deny', { description });
   const shown = 'no\\u{1b}[2K\\u{d}allow\\u{202e} 👩‍💻\nAsk first.';
-  expect(await machine.shell('dd x')).toMatchObject(denial(shown));
-  expect((await machine.run(['policy', 'explain', 'dd x'])).stdout).toContain(shown);
+  expect(await machine.shell('shred x')).toMatchObject(denial(shown));
+  expect((await machine.run(['policy', 'explain', 'shred x'])).stdout).toContain(shown);
 });
 
 test('answers each engine in its own protocol, and denies one that is switched off', async () => {

@@ -307,7 +307,7 @@ test.each([
   (script) => `pwsh -c '${script}'`,
 ])('the hosts and files count in a script that a program may run here (%#)', (lineWith) => {
   const judge = judgeOf({
-    defaults: { shell: 'allow', network: 'allow' },
+    defaults: { shell: 'allow', network: 'allow', file_write: 'allow' },
     rules: [
       { kind: 'network', pattern: 'other.test', effect: 'deny' },
       { kind: 'file_read', pattern: '~/.ssh/**', effect: 'deny' },
