@@ -32,6 +32,7 @@ it('lets a person act again once the revocation is cleared', async () => {
   const org = await govern.createOrg();
   const [member, other] = [await org.member(), await org.member()];
   const path = `/agent-policy/revocations/${member.id}`;
+  expect((await org.admin.put(path, { warnings: [] })).status).toBe(400);
   await ok(org.admin.put(path, { reason: 'Lost laptop' }));
   expect((await ok(org.admin.get('/agent-policy/revocations'))).items).toMatchObject([
     { user_id: member.id, reason: 'Lost laptop' },
