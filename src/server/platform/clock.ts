@@ -28,11 +28,12 @@ export interface Belief {
 
 export function afterReading({ settled, doubted }: Belief, now: number): Belief {
   if (Math.abs(now - settled) <= LONGEST_STEP_MS) return { settled: now, doubted: null };
-  if (doubted === null || now < doubted) return { settled, doubted: now };
+  const isNewJump = doubted === null || now < doubted || (doubted < settled && settled < now);
+  if (isNewJump) return { settled, doubted: now };
   if (now - doubted < PROBATION_MS) return { settled, doubted };
-  // The probation may itself have passed in one more jump.
+  // The probation may itself have passed in one more jump. That fits a long stop, which never sets the time back.
   const isWatched = now - doubted <= PROBATION_MS + LONGEST_STEP_MS;
-  return isWatched ? { settled: now, doubted: null } : { settled: doubted, doubted: now };
+  return isWatched ? { settled: now, doubted: null } : { settled: Math.max(settled, doubted), doubted: now };
 }
 
 /** What the replicas remember of the time, so that nothing final is done on the word of a clock that has jumped. */

@@ -40,6 +40,26 @@ test('no decision is lost to retention, whichever way the clock jumps', async ()
   expect(await store.current.read(`decisions-${org.id}-${day(40)}`, { limit: 1 })).toEqual([]);
 });
 
+test('no decision is lost to a clock that jumps to and fro, with a start at each jump', async () => {
+  const org = await govern.createOrg();
+  await shifted(-40, runJobs);
+  await shifted(40, runJobs);
+  const ids = await shifted(-40, async () => {
+    const replica = await govern.addReplica();
+    return report(org.as(org.admin.token, replica.url)).finally(() => replica.stop());
+  });
+  await runJobs();
+  await shifted(40, runJobs);
+  // This day expires in the same sweep, and after any earlier one.
+  const old = `decisions-${org.id}-${day(35)}`;
+  await direct(store, old, [{ type: 'agentpolicy.decisions.reported', data: { decisions: [] } }]);
+  expect(await listed(org)).toEqual(ids);
+  const replica = await govern.addReplica({ GOVERN_DECISION_RETENTION_DAYS: '30' });
+  await eventually(async () => expect(await store.current.read(old, { limit: 1 })).toEqual([]));
+  await replica.stop();
+  expect(await listed(org)).toEqual(ids);
+});
+
 test('reports are listed even when today has been expired', async () => {
   const org = await govern.createOrg();
   const expired = { type: 'agentpolicy.decisions.expired', data: { day: day(0), retention_days: 30 } };
